@@ -1,0 +1,1 @@
+"""The `netcourse` command."""

@@ -1,0 +1,67 @@
+"""The decorator for hot loops: Numba, with a cache that is safe to share."""
+
+import hashlib
+import inspect
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from filelock import FileLock
+from llvmlite import binding
+from numba.core.compiler_lock import global_compiler_lock
+from platformdirs import user_cache_path
+
+from netcourse.core.fingerprint import fingerprint
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered, so that they vectorise; NaN and infinity keep their meaning.
+_FAST_MATH = {"reassoc", "contract", "nsz"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function on first use, and keep the result on disk.
+
+    It runs without the interpreter lock, and dividing by zero gives infinity or NaN, as in NumPy.
+    """
+    lock = _cache_lock(Path(inspect.getfile(function)))
+    compiler = numba.njit(cache=lock is not None, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
+    if lock is None or numba.config.DISABLE_JIT:
+        return cast(Function, compiler(function))
+    # Numba reads the setting when a function is decorated, so other packages' caches stay where they are.
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(Path(lock.lock_file).parent)
+    try:
+        dispatcher = compiler(function)
+    finally:
+        numba.config.CACHE_DIR = previous
+    compile_unguarded = dispatcher.compile
+
+    def compile_once(signature: Any) -> Any:
+        # Of the jobs that start together, one compiles and the others load what it saved.
+        with global_compiler_lock, lock:
+            return compile_unguarded(signature)
+
+    dispatcher.compile = compile_once
+    return cast(Function, dispatcher)
+
+
+@cache
+def _cache_lock(module: Path) -> Any:
+    """The lock of a module's cache folder, or None if there is nowhere to write."""
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("netcourse"))
+    folder = root / _processor() / f"{module.stem}-{fingerprint([module])}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return FileLock(folder / "lock") if os.access(folder, os.W_OK) else None
+
+
+@cache
+def _processor() -> str:
+    """Names the kind of processor, since nodes of several kinds may share one home folder."""
+    features = hashlib.sha256(binding.get_host_cpu_features().flatten().encode()).hexdigest()[:8]
+    return f"{binding.get_host_cpu_name()}-{features}"

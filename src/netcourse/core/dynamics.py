@@ -1,0 +1,73 @@
+"""Fitted rates of change, with draws that carry their uncertainty."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from netcourse.core.arrays import Floats
+
+
+class Dynamics(Protocol):
+    """A fitted model dx/dt = rates(x), in the data's own units.
+
+    Draw 0 is the point estimate; any others are equally likely draws from the fit's uncertainty. Nodes are in the
+    order of `Network.names`, and treatments in that of `TimeCourses.treatments`. An implementation is a frozen
+    dataclass in `netcourse.core` whose fields are all arrays, so that a record can store it.
+    """
+
+    @property
+    def initial(self) -> Floats:
+        """The unperturbed state at the first time, shape (draws, nodes)."""
+
+    @property
+    def noise(self) -> Floats:
+        """Shape (2, nodes): a measurement of x has the variance noise[0]² + (noise[1] x)²."""
+
+    def rates(self, states: Floats, doses: Floats, stimulated: bool = True) -> Floats:
+        """dx/dt under each draw, for states (draws, nodes) and doses (treatments,).
+
+        `stimulated=False` gives the rates before the stimulus that all experiments share.
+        """
+
+    def jacobians(self, states: Floats) -> Floats:
+        """d rates / dx under each draw at states (draws, nodes): shape (draws, targets, sources)."""
+
+    def formulas(self, states: Sequence[str], doses: Sequence[str]) -> list[str]:
+        """Each node's rate under draw 0, as SBML Level 3 infix text in the given symbols."""
+
+
+@dataclass(frozen=True, eq=False)
+class LinearDynamics:
+    """dx/dt = basal + stimulus + weights x + effects u: paper A's Eq. 17, with treatments u.
+
+    Attributes:
+        weights: Shape (draws, targets, sources).
+        basal, stimulus, initial: Shape (draws, nodes).
+        effects: Shape (draws, nodes, treatments).
+    """
+
+    weights: Floats
+    basal: Floats
+    stimulus: Floats
+    effects: Floats
+    initial: Floats
+    noise: Floats
+
+    def rates(self, states: Floats, doses: Floats, stimulated: bool = True) -> Floats:
+        inputs = self.basal + stimulated * self.stimulus + self.effects @ doses
+        rates: Floats = inputs + (self.weights @ states[..., np.newaxis])[..., 0]
+        return rates
+
+    def jacobians(self, states: Floats) -> Floats:
+        return self.weights
+
+    def formulas(self, states: Sequence[str], doses: Sequence[str]) -> list[str]:
+        constants = (self.basal[0] + self.stimulus[0]).tolist()
+        rows = np.hstack([self.weights[0], self.effects[0]]).tolist()
+        symbols = [*states, *doses]
+        return [
+            " + ".join([repr(constant), *(f"{w!r} * {s}" for w, s in zip(row, symbols, strict=True) if w)])
+            for constant, row in zip(constants, rows, strict=True)
+        ]

@@ -1,0 +1,110 @@
+"""A signed, directed network: what every method gives, and what every model knows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netcourse.core.arrays import Bools, Floats
+from netcourse.core.courses import TimeCourses
+from netcourse.core.dynamics import Dynamics
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Edges between named nodes. Every matrix has a row a target and a column a source.
+
+    Build one with `Network.of`, which fills in what a method cannot give.
+
+    Attributes:
+        weight: The signed effect of the source on the target's rate, in the data's own units.
+        lower, upper: A 95 % interval for the weight.
+        score: Ranks the evidence that the edge exists.
+        called: The method's yes or no.
+        flag: Why an edge cannot be called ("unidentified", "bound", "forbidden"), or "".
+        basal, stimulus: Each node's production before the stimulus, and what the stimulus adds.
+        diagnostics: Plain values that JSON can hold. "warnings" lists sentences that users should read.
+        data: What the network was inferred from.
+    """
+
+    names: tuple[str, ...]
+    weight: Floats
+    lower: Floats
+    upper: Floats
+    score: Floats
+    called: Bools
+    flag: NDArray[np.object_]
+    basal: Floats
+    stimulus: Floats
+    diagnostics: dict[str, Any] = field(default_factory=dict)
+    dynamics: Dynamics | None = None
+    data: TimeCourses | None = None
+
+    @classmethod
+    def of(
+        cls,
+        names: Sequence[str],
+        *,
+        called: Bools,
+        weight: Floats | None = None,
+        lower: Floats | None = None,
+        upper: Floats | None = None,
+        score: Floats | None = None,
+        flags: Mapping[str, Bools] | None = None,
+        basal: Floats | None = None,
+        stimulus: Floats | None = None,
+        diagnostics: Mapping[str, Any] | None = None,
+        dynamics: Dynamics | None = None,
+    ) -> "Network":
+        """A network with NaN for all that is left out, in which no flagged edge is called.
+
+        >>> net = Network.of(["a", "b"], called=np.ones((2, 2), bool), flags={"bound": np.eye(2, dtype=bool)})
+        >>> net.edges.query("called")[["source", "target"]].values.tolist()
+        [['a', 'b'], ['b', 'a']]
+        """
+        size = len(names)
+        flag = np.full((size, size), "", dtype=object)
+        for reason, where in (flags or {}).items():
+            flag[where] = reason
+            called = called & ~where
+        weight, lower, upper, score = (
+            np.full((size, size), np.nan) if matrix is None else matrix for matrix in (weight, lower, upper, score)
+        )
+        basal, stimulus = (np.full(size, np.nan) if rates is None else rates for rates in (basal, stimulus))
+        return cls(
+            tuple(names),
+            *(weight, lower, upper, score),
+            called=called,
+            flag=flag,
+            basal=basal,
+            stimulus=stimulus,
+            diagnostics=dict(diagnostics or {}),
+            dynamics=dynamics,
+        )
+
+    @cached_property
+    def edges(self) -> "pd.DataFrame":
+        """A row per ordered pair, self-edges included, by source and then by target."""
+        import pandas as pd
+
+        names = np.array(self.names, dtype=object)
+        pairs = {"source": np.repeat(names, len(names)), "target": np.tile(names, len(names))}
+        columns = ("weight", "lower", "upper", "score", "called", "flag")
+        return pd.DataFrame(pairs | {column: getattr(self, column).T.ravel() for column in columns})
+
+    @cached_property
+    def nodes(self) -> "pd.DataFrame":
+        """A row per node, with its basal and stimulated production."""
+        import pandas as pd
+
+        return pd.DataFrame({"node": self.names, "basal": self.basal, "stimulus": self.stimulus})
+
+    def __repr__(self) -> str:
+        between_nodes = int(self.called.sum() - self.called.trace())
+        return f"<Network of {len(self.names)} nodes with {between_nodes} called edges between them>"

@@ -1,0 +1,1 @@
+"""Scores, edge classification, consensus and tuning."""

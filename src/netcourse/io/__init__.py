@@ -1,0 +1,1 @@
+"""Users' files in, networks out, and public data downloads."""

@@ -1,0 +1,1 @@
+"""Estimators: each public module is one method, with an `infer` function."""

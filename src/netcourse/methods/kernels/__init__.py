@@ -1,0 +1,1 @@
+"""The compiled kernels and numerical steps that the methods share."""

@@ -1,0 +1,1 @@
+"""Prediction and experiment design, on fitted dynamics alone."""

@@ -1,0 +1,1 @@
+"""Functions from tables to Axes, and one style."""
