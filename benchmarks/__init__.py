@@ -1,0 +1,1 @@
+"""Speed and accuracy, measured. Run one with `python -m benchmarks.<name>`."""
