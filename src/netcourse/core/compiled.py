@@ -14,6 +14,7 @@ from llvmlite import binding
 from numba.core.compiler_lock import global_compiler_lock
 from platformdirs import user_cache_path
 
+from netcourse.core.clock import paused
 from netcourse.core.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -41,7 +42,7 @@ def kernel(function: Function) -> Function:
 
     def compile_once(signature: Any) -> Any:
         # Of the jobs that start together, one compiles and the others load what it saved.
-        with global_compiler_lock, lock:
+        with global_compiler_lock, lock, paused():
             return compile_unguarded(signature)
 
     dispatcher.compile = compile_once

@@ -17,7 +17,7 @@ _IMPORT = re.compile(r"^\s*(?:from\s+([\w.]+)\s+import\s+(\([^)]*\)|.*)|import\s
 def fingerprint(files: Iterable[Path]) -> str:
     """A digest that changes when any of these modules does, or any module that they import.
 
-    Imports are followed within netcourse and within each file's own package.
+    Imports are followed within netcourse and each file's own project, but not into other installed packages.
     """
     seen: set[Path] = set()
     pending = list(files)
@@ -41,8 +41,7 @@ def _imports(file: Path) -> tuple[Path, ...]:
     package = file.relative_to(root).parts[:-1]
     found: list[Path] = []
     for parts in _imported_names(_source(file), package):
-        # A loose script may import its neighbours; an installed package does not answer for its neighbours.
-        if parts[0] == "netcourse" or not package or parts[0] == package[0] or root.name == "scripts":
+        if parts[0] in ("netcourse", *package[:1]) or not root.name.endswith("-packages"):
             module = (_LIBRARY if parts[0] == "netcourse" else root).joinpath(*parts)
             candidates = [module.with_suffix(".py")]
             if parts[0] != "netcourse":  # ours hold no code, and the top one names everything

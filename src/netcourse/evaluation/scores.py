@@ -92,7 +92,7 @@ def score_network(network: Network, truth: Network) -> dict[str, float]:
     signed = exists & scored & np.isfinite(truth.weight)
     bounded = np.isfinite(truth.weight) & ~np.isnan(network.lower)
     return {
-        "edges": float((exists & scored).sum()),
+        "true_edges": float((exists & scored).sum()),
         **{name: float(value) for name, value in calls._asdict().items()},
         "f_all_pairs": float(all_pairs_f(exists)),
         "f_with_self": float(score_calls(network.called, exists, self_edges=True).f),

@@ -1,0 +1,21 @@
+"""The thin entry of every step."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+
+def run(step: Callable[..., None], namespace: dict[str, Any]) -> None:
+    """Call a step with its rule's named inputs, outputs and params as keywords, and send its output to the log.
+
+    `namespace` is the script's `globals()`, where Snakemake puts the job. The param `code` is only a rerun trigger.
+    """
+    job = namespace["snakemake"]
+    log = os.open(job.log[0], os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(log, stream.fileno())
+    os.environ["NUMBA_NUM_THREADS"] = str(job.threads)  # Snakemake sets only those of BLAS and OpenMP
+    arguments = {name: value for group in (job.input, job.output, job.params) for name, value in group.items()}
+    arguments.pop("code", None)
+    step(**arguments)

@@ -1,0 +1,1 @@
+# Steps of the study beyond the papers.

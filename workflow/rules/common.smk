@@ -1,0 +1,107 @@
+import os
+import sys
+from pathlib import Path
+
+ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
+ENVIRONMENT = str(ROOT / "envs" / "netcourse.yaml")
+
+# A checkout's own code comes first, here and in every job, conda's included. An installed workflow has no src/.
+sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "src")]
+os.environ.update(
+    PYTHONPATH=os.pathsep.join(
+        filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])
+    )
+)
+
+from snakemake.exceptions import WorkflowError
+
+from netcourse.core.errors import InputError
+from pipeline.availability import Availability
+from pipeline.plan import code
+from pipeline.settings import load_settings
+from pipeline.validation import validated_plan
+
+try:
+    plan = validated_plan(load_settings(config))
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+config.update(plan.config)
+config["public_data"] = plan.config["public_data"] = plan.config.get(
+    "public_data"
+) or os.environ.get("NETCOURSE_DATA")
+available = Availability(plan)
+
+STUDIES = config["studies"]
+RESULTS, LOGS = plan.results, plan.logs
+BATCH = f"{RESULTS}/work/{{study}}/{{experiment}}/{{batch}}"
+BATCH_LOG = f"{LOGS}/{{study}}/{{experiment}}/{{batch}}"
+
+
+wildcard_constraints:
+    study="|".join(STUDIES),
+    experiment=r"\w+",
+    batch=r"\d+",
+    method=r"[\w-]+",
+    dataset=r"[\w-]+",
+
+
+def growing(first):
+    """A resource that doubles on each retry."""
+    return lambda wildcards, attempt: first * 2 ** (attempt - 1)
+
+
+def public_folder(wildcards):
+    dataset = plan.experiment(wildcards).public_data
+    return {"folder": f"{RESULTS}/public/{dataset}"} if dataset else {}
+
+
+def data_to_fit(wildcards):
+    experiment = plan.experiment(wildcards)
+    return experiment.source.path(wildcards.batch, experiment.last_stage)
+
+
+def batch_estimates(wildcards):
+    experiment = plan.experiment(wildcards)
+    return [
+        experiment.path(wildcards.batch, f"{label}.networks")
+        for label in experiment.methods
+    ]
+
+
+def method_param(name):
+    return lambda wildcards: plan.experiment(wildcards).method(wildcards.method)[name]
+
+
+def reported(shown):
+    """The outputs of a figure or table, with the one that the report shows marked."""
+    outputs = shown.outputs
+    position = list(STUDIES[shown.study]["outputs"]).index(shown.name) + 1
+    mark = lambda path: report(
+        path,
+        caption="../report/output.rst",
+        category=f"{list(STUDIES).index(shown.study)+1}. {STUDIES[shown.study].get('title', shown.study)}",
+        labels={"No.": f"{position:02}", "Title": shown.spec["title"]},
+    )
+    if "pictures" in outputs:
+        png, pdf = outputs["pictures"]
+        return outputs | {"pictures": [mark(png), pdf]}
+    if "page" in outputs:
+        return outputs | {"page": mark(outputs["page"])}
+    return outputs
+
+
+def measured_claims(wildcards):
+    return [
+        shown.outputs["measured"]
+        for study in STUDIES
+        for shown in available.presentations(study)
+        if shown.name in config.get("claims", {}).get(study, {})
+    ]
+
+
+def closing_lines():
+    lines = [f"The figures and tables are in {RESULTS}/, a folder for each study."]
+    if Path(RESULTS, "scorecard.html").exists():
+        lines.append(f"Start with {RESULTS}/scorecard.html.")
+    return "\n".join(filter(None, [" ".join(lines), available.missing()["advice"]]))

@@ -1,0 +1,1 @@
+# Paper B's tuning and consensus.
