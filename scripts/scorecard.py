@@ -50,6 +50,7 @@ def scorecard(
     measured: Sequence[str],
     table: str,
     page: str,
+    notice: str,
     claims: Mapping[str, Mapping[str, Mapping[str, Any]]],
     titles: Mapping[str, str],
     missing: Mapping[str, Any],
@@ -62,6 +63,7 @@ def scorecard(
     text = pd.DataFrame(rows, columns=COLUMNS, dtype=object)
     text[["paper", "ours", "tolerance"]] = text[["paper", "ours", "tolerance"]].map(_as_text)
     text.to_csv(table, sep="\t", index=False)
+    Path(notice).write_text(missing["advice"] and f"{missing['advice']}\n", encoding="utf-8")
     studies = {titles[study]: [row for row in rows if row["study"] == study] for study in dict.fromkeys(text["study"])}
     write_page(
         page, "scorecard.html", title="Scorecard", studies=studies, missing=missing["advice"], miniature=miniature

@@ -1,6 +1,6 @@
 """Which experiments and outputs can be built, given the public data that is within reach."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from netcourse.core.errors import InputError
@@ -14,8 +14,9 @@ _REMEDY = "Run again with internet access, or name a mirror in NETCOURSE_DATA or
 class Availability:
     """Asks after each data set once a run, and only if a target needs it."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, warn: Callable[[str], None]) -> None:
         self.plan = plan
+        self._warn = warn
         self._found: dict[str, bool] = {}
 
     def has(self, dataset: str) -> bool:
@@ -25,6 +26,8 @@ class Availability:
             found = fetched or public.reachable(dataset, config["public_data"])
             if not found and config["require_public_data"]:
                 raise InputError(f"The public data set {dataset} is out of reach, yet it is required. {_REMEDY}")
+            if not found:
+                self._warn(f"The public data set {dataset} is out of reach, so what needs it is left out. {_REMEDY}")
             self._found[dataset] = found
         return self._found[dataset]
 

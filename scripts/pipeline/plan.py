@@ -56,6 +56,13 @@ class Experiment:
         size = min(self.plan.config["batch_size"], spec.get("batch_size", len(units)))
         return [units[first : first + size] for first in range(0, len(units), size)]
 
+    @property
+    def key_names(self) -> list[str]:
+        """What tells one data set from another."""
+        spec = self.source.spec
+        stages = [name for stage, name in (("noise", "noise"), ("bootstrap", "copy")) if stage in spec]
+        return ["replicate", *spec.get("grid", {}), *stages]
+
     def path(self, batch: int | str, file: str) -> str:
         return f"{self.plan.results}/work/{self.name}/{batch}/{file}.parquet"
 

@@ -1,5 +1,6 @@
 """The workflow's config: the files in config/, with a user's own keys laid over them."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,8 @@ def load_settings(own: Mapping[str, Any]) -> Config:
     for path in [folder / "config.yaml", *sorted(folder.glob("studies/*.yaml")), *sorted(folder.glob("claims/*.yaml"))]:
         settings = overlay(settings, read_yaml(path))
     miniature = own.get("miniature", settings["miniature"]) is True
-    return _sized(overlay(_sized(settings, miniature), own), miniature)
+    settings = _sized(overlay(_sized(settings, miniature), own), miniature)
+    return settings | {"public_data": settings.get("public_data") or os.environ.get("NETCOURSE_DATA")}
 
 
 def _sized(block: Any, miniature: bool) -> Any:

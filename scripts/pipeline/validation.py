@@ -52,6 +52,7 @@ def _check_experiment(experiment: Experiment) -> None:
     for label in experiment.methods:
         with _at(*place, "methods", label):
             params = experiment.method(label)
+            _check_names("key under `only`", params["only"], experiment.key_names)
             _check_options(METHODS, params["method"], {option for _, own in params["sweep"] for option in own})
 
 

@@ -7,19 +7,17 @@ ENVIRONMENT = str(ROOT / "envs" / "netcourse.yaml")
 
 # A checkout's own code comes first, here and in every job, conda's included. An installed workflow has no src/.
 sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "src")]
-os.environ.update(
-    PYTHONPATH=os.pathsep.join(
-        filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])
-    )
-)
+os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])))
 
 from snakemake.exceptions import WorkflowError
+from snakemake.logging import logger
 
 from netcourse.core.errors import InputError
 from pipeline.availability import Availability
 from pipeline.plan import code
 from pipeline.settings import load_settings
 from pipeline.validation import validated_plan
+from provenance import current_commit
 
 try:
     plan = validated_plan(load_settings(config))
@@ -27,10 +25,7 @@ except InputError as error:
     raise WorkflowError(str(error)) from None
 
 config.update(plan.config)
-config["public_data"] = plan.config["public_data"] = plan.config.get(
-    "public_data"
-) or os.environ.get("NETCOURSE_DATA")
-available = Availability(plan)
+available = Availability(plan, warn=logger.warning)
 
 STUDIES = config["studies"]
 RESULTS, LOGS = plan.results, plan.logs
@@ -63,10 +58,7 @@ def data_to_fit(wildcards):
 
 def batch_estimates(wildcards):
     experiment = plan.experiment(wildcards)
-    return [
-        experiment.path(wildcards.batch, f"{label}.networks")
-        for label in experiment.methods
-    ]
+    return [experiment.path(wildcards.batch, f"{label}.networks") for label in experiment.methods]
 
 
 def method_param(name):

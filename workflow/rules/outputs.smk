@@ -28,6 +28,25 @@ for shown in plan.presentations.values():
             "../../scripts/present.py"
 
 
+rule provenance:
+    output:
+        record=f"{RESULTS}/provenance.json",
+    log:
+        f"{LOGS}/provenance.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(300),
+        runtime=growing(5),
+    params:
+        settings={key: value for key, value in config.items() if key != "public_data"},
+        commit=lambda _: current_commit(),
+    script:
+        "../../scripts/provenance.py"
+
+
 for study in STUDIES:
 
     rule:
@@ -35,6 +54,7 @@ for study in STUDIES:
             study
         input:
             lambda _, study=study: available.targets(study),
+            rules.provenance.output,
 
 
 rule scorecard:
@@ -42,6 +62,7 @@ rule scorecard:
         measured=measured_claims,
     output:
         table=f"{RESULTS}/scorecard.tsv",
+        notice=f"{RESULTS}/missing.txt",
         page=report(
             f"{RESULTS}/scorecard.html",
             caption="../report/scorecard.rst",

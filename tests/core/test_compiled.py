@@ -1,0 +1,59 @@
+"""The compile cache, as jobs on a cluster meet it."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+CALLER = """
+from callee import twice
+from netcourse.core.compiled import kernel
+
+@kernel
+def caller(value):
+    return twice(value) + 1
+"""
+CALLEE = """
+from netcourse.core.compiled import kernel
+
+@kernel
+def twice(value):
+    return 2 * value
+"""
+PROBE = "from caller import caller; print(caller(1), sum(caller.stats.cache_misses.values()))"
+
+
+@pytest.fixture
+def start(tmp_path):
+    (tmp_path / "caller.py").write_text(CALLER)
+    (tmp_path / "callee.py").write_text(CALLEE)
+
+    def start(**variables):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")} | variables
+        command = [sys.executable, "-B", "-c", PROBE]
+        return subprocess.Popen(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True)
+
+    return start
+
+
+def printed(job):
+    """The kernel's result, and how often it was compiled."""
+    return tuple(map(int, job.communicate()[0].split()))
+
+
+def test_of_jobs_that_start_together_one_compiles_and_none_writes_beside_the_code(start, tmp_path):
+    jobs = [start() for _ in range(3)]
+    assert sorted(map(printed, jobs)) == [(3, 0), (3, 0), (3, 1)]
+    assert {path.name for path in tmp_path.iterdir()} == {"cache", "callee.py", "caller.py"}
+
+
+def test_another_processor_or_an_edit_to_a_callee_compiles_afresh(start, tmp_path):
+    assert printed(start()) == (3, 1)
+    assert printed(start(NUMBA_CPU_NAME="generic")) == (3, 1)
+    (tmp_path / "callee.py").write_text(CALLEE.replace("2 *", "3 *"))
+    assert printed(start()) == (4, 1)
+
+
+def test_with_nowhere_to_write_it_still_runs(start, tmp_path):
+    assert printed(start(NUMBA_CACHE_DIR=str(tmp_path / "caller.py" / "cache"))) == (3, 1)

@@ -1,0 +1,37 @@
+"""The papers' own config, at its miniature sizes, through the real rules."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from pipeline.settings import load_settings
+from pipeline.validation import validated_plan
+
+MINIATURE = {"miniature": True}
+
+
+def test_the_miniature_builds_all_that_it_can_and_then_the_rest(real_workflow):
+    results = real_workflow.folder / "results" / "quick"
+    outputs = validated_plan(load_settings(MINIATURE)).presentations
+    public = {name for name, shown in outputs.items() if any(e.public_data for e in shown.experiments.values())}
+
+    last_lines = real_workflow.run(config=MINIATURE).rpartition("(100%) done")[2]
+    assert {name for name in outputs if not (results / f"{name}.tsv").exists()} == public
+    assert public and all(name in last_lines for name in public)
+    scorecard = pd.read_csv(results / "scorecard.tsv", sep="\t")
+    assert {"agrees", "not built"} <= set(scorecard["verdict"])
+    assert scorecard["note"].str.contains("NETCOURSE_DATA").any()
+
+    if mirror := os.environ.get("NETCOURSE_DATA"):
+        real_workflow.environment["NETCOURSE_DATA"] = str(Path(mirror).resolve())
+        real_workflow.run(config=MINIATURE | {"require_public_data": True})
+        assert all((results / f"{name}.tsv").exists() for name in outputs)
+        assert not (results / "missing.txt").read_text()
+
+    assert "Nothing to be done" in real_workflow.run()
+
+
+def test_public_data_can_be_required(real_workflow):
+    output = real_workflow.run("--dry-run", config={"require_public_data": True}, succeeds=False)
+    assert "out of reach" in output and "NETCOURSE_DATA" in output

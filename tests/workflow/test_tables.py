@@ -1,0 +1,40 @@
+"""What one stage writes, the next reads back whole."""
+
+import numpy as np
+
+from netcourse import Course, Network, TimeCourses
+from pipeline.course_tables import Case, read_cases, write_cases
+from pipeline.network_tables import Fit, read_networks, write_networks
+
+
+def test_time_courses_survive(tmp_path):
+    rng = np.random.default_rng(0)
+    gappy = np.where(rng.random((2, 3, 2)) < 0.3, np.nan, rng.random((2, 3, 2)))
+    drugs = {"X": np.array([True, True, False]), "Y": np.array([False, True, True])}
+    courses = (
+        Course("treated", np.array([0, 1, 4.0]), gappy, treatments=drugs),
+        Course("held", np.array([0, 2.0]), rng.random((1, 2, 2)), {"b": 0.5, "a": np.nan}),
+    )
+    data = TimeCourses(("b", "a"), courses, scale="log")
+    keys = [{"replicate": 0, "size": "small"}, {"replicate": 1, "size": "small"}]
+    write_cases(path := str(tmp_path / "cases"), [Case(key, data) for key in keys])
+    cases = list(read_cases(path))
+    assert [case.key for case in cases] == keys
+    assert (cases[1].data.nodes, cases[1].data.scale) == (("b", "a"), "log")
+    for read, written in zip(cases[1].data.courses, courses, strict=True):
+        np.testing.assert_equal(vars(read), vars(written))
+
+
+def test_networks_of_several_sizes_and_keys_survive(tmp_path):
+    rng = np.random.default_rng(0)
+    fits = []
+    for names, key in (("ab", {"replicate": 0}), ("abc", {"replicate": 0, "cut": 0.5})):
+        weight, score = rng.normal(size=(2, len(names), len(names)))
+        network = Network.of(
+            names, called=score > 0, weight=weight, score=score, flags={"bound": weight > 0.5}, basal=weight[0]
+        )
+        fits.append(Fit(key, network))
+    write_networks(path := str(tmp_path / "networks"), fits)
+    for read, written in zip(read_networks(path), fits, strict=True):
+        assert read.key == written.key
+        np.testing.assert_equal(vars(read.network), vars(written.network))
