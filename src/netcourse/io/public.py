@@ -1,0 +1,126 @@
+"""Public data sets, fetched by a pinned manifest. docs/public-data.md gives their sources and credit.
+
+A `source` is a mirror, as a folder or a base URL, or None for the pinned addresses. The Snakefile imports this module,
+so it imports little.
+"""
+
+import csv
+import hashlib
+import shutil
+import threading
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from urllib.parse import quote, urlsplit
+
+from netcourse.core.errors import InputError, unknown
+
+UPSTREAM = "https://raw.githubusercontent.com"
+_PROBE_SECONDS = 3.0
+_DOWNLOAD_SECONDS = 60.0
+
+Source = str | Path | None
+
+
+class PinnedFile(NamedTuple):
+    """A row of the manifest. `digest_of` is "bytes", or "table" where white space may differ between copies."""
+
+    dataset: str
+    path: str
+    digest_of: str
+    sha256: str
+    repository: str
+    commit: str
+    repository_path: str
+    licence: str
+    credit: str
+
+    def address(self, source: Source) -> str | Path:
+        """A URL, or a path in a mirror folder."""
+        if source is None:
+            return f"{UPSTREAM}/{self.repository}/{self.commit}/{quote(self.repository_path)}"
+        if urlsplit(str(source)).scheme in ("http", "https"):
+            return f"{str(source).rstrip('/')}/{quote(self.path)}"
+        return Path(source).expanduser() / self.path
+
+    def matches(self, file: Path) -> bool:
+        content = file.read_bytes()
+        if self.digest_of == "table":
+            content = b"\n".join(b"\t".join(cells) for line in content.splitlines() if (cells := line.split()))
+        return hashlib.sha256(content).hexdigest() == self.sha256
+
+
+_ROWS = Path(__file__).with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
+MANIFEST = tuple(PinnedFile(**row) for row in csv.DictReader(_ROWS, delimiter="\t"))
+DATASETS = tuple(dict.fromkeys(pinned.dataset for pinned in MANIFEST))
+
+_silent_hosts: set[str] = set()
+
+
+def files(dataset: str) -> list[str]:
+    """The paths of a data set's files, within a mirror and within the folder that `fetch` fills."""
+    return [pinned.path for pinned in _pinned(dataset)]
+
+
+def reachable(dataset: str, source: Source) -> bool:
+    """Whether a mirror folder has all the files, or a server answers for the first within three seconds."""
+    addresses = [pinned.address(source) for pinned in _pinned(dataset)]
+    if isinstance(addresses[0], str):
+        return _answers(addresses[0])
+    return all(Path(address).is_file() for address in addresses)
+
+
+def fetch(dataset: str, folder: str | Path, source: Source) -> None:
+    """Put a data set's files under `folder`. Unless all of them arrive and match their checksums, none is left."""
+    folder = Path(folder)
+    wanted = [p for p in _pinned(dataset) if not ((folder / p.path).is_file() and p.matches(folder / p.path))]
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder) as staging:
+        staged = {pinned: Path(staging, str(number)) for number, pinned in enumerate(wanted)}
+        for pinned, file in staged.items():
+            _copy(address := pinned.address(source), file)
+            if not pinned.matches(file):
+                raise InputError(f"{address} does not match its pinned checksum. Use a mirror with the original file.")
+        for pinned, file in staged.items():
+            (folder / pinned.path).parent.mkdir(parents=True, exist_ok=True)
+            file.replace(folder / pinned.path)
+
+
+def _pinned(dataset: str) -> list[PinnedFile]:
+    if dataset not in DATASETS:
+        raise unknown("public data set", dataset, DATASETS)
+    return [pinned for pinned in MANIFEST if pinned.dataset == dataset]
+
+
+def _copy(address: str | Path, file: Path) -> None:
+    from pooch import HTTPDownloader
+
+    try:
+        if isinstance(address, Path):
+            shutil.copyfile(address, file)
+        else:
+            HTTPDownloader(timeout=_DOWNLOAD_SECONDS)(address, str(file), None)
+    except OSError as error:
+        raise InputError(f"{address} could not be fetched: {error}. Try again, or use another mirror.") from error
+
+
+def _answers(url: str) -> bool:
+    """Asks from a thread, since no timeout covers looking up a name. A host that stays silent is waited for once."""
+    from http.client import HTTPException
+    from urllib.request import Request, urlopen
+
+    answered = threading.Event()
+
+    def ask() -> None:
+        with suppress(OSError, HTTPException), urlopen(Request(url, method="HEAD"), timeout=2 * _PROBE_SECONDS):
+            answered.set()
+
+    host = urlsplit(url).netloc
+    if host not in _silent_hosts:
+        probe = threading.Thread(target=ask, daemon=True)
+        probe.start()
+        probe.join(_PROBE_SECONDS)
+        if probe.is_alive():
+            _silent_hosts.add(host)
+    return answered.is_set()
