@@ -23,14 +23,14 @@ studies:
         noise: { levels: [0, 0.1] }
         bootstrap: { copies: 2, centre: observed }
         methods:
-          stepwise: {}
+          mra-direct: {}
           slopes: { method: "lab.slopes:infer", sweep: { cut: [0, 0.5] }, only: { nodes: [3] } }
         miniature: { replicates: 1 }
     outputs:
       means: { title: Means, caption: Mean F., uses: [linear] }
   other:
     experiments:
-      linear: { model: activator, methods: { stepwise: {} } }
+      linear: { model: activator, methods: { mra-direct: {} } }
 claims:
   small:
     means:

@@ -29,7 +29,7 @@ def test_a_run_records_what_made_it(finished):
 
 def test_one_study_s_config_reruns_only_what_follows_it(finished):
     pending = finished.pending(small(bootstrap={"copies": 3}))
-    stages = {"bootstrap", "estimate.stepwise", "estimate.slopes"}
+    stages = {"bootstrap", "estimate.mra-direct", "estimate.slopes"}
     assert pending == DOWNSTREAM | {f"small/linear/0/{stage}" for stage in stages}
 
 
