@@ -62,7 +62,7 @@ def simulate(
 def saved_estimate(
     folder: str | Path, *, nodes: int = 3, network: int = 1, points: int = 11, level: float = 0.0
 ) -> Network:
-    """The best of the authors' ten starts. Diagnostics hold every start's parameters and its value of their objective."""
+    """The best of the authors' ten starts. Diagnostics hold each start's parameters and objective."""
     saved = _saved(folder, nodes, network, points, level)
     rows = saved.estimates[saved.errors.argmin()].reshape(nodes, -1).copy()
     return Network.of(

@@ -1,0 +1,119 @@
+"""Mutual information between binned series, from Gaussian kernel densities on a grid, as TD-ARACNE estimates it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial.hermite_e import hermeval
+
+from netcourse.core.arrays import Bools, Floats, Ints
+from netcourse.core.compiled import kernel
+
+GRID = 50
+_MARGIN = 1.5
+_FALLBACK_BANDWIDTH = 0.2
+_MOST_CORRELATED = 0.999
+_KERNEL_REACH = 5.0
+"""In standard deviations. Beyond it lies under a millionth of a kernel."""
+
+
+class _Axes(NamedTuple):
+    """One axis of the grid for each series, measured in that series' bandwidths from its first grid point."""
+
+    binned: Ints
+    position: Floats
+    step: Floats
+    log_density: Floats
+
+
+def mutual_information(first: Ints, second: Ints, bins: int, wanted: Bools) -> Floats:
+    """In bits, between each row of `first` and each row of `second` (paper B's Eq. 5); 0 where it is not wanted.
+
+    Both hold bin numbers from 0, in the shape (series, samples). The joint kernel has the pair's own correlation.
+    """
+    correlation = np.clip(_unit_rows(first) @ _unit_rows(second).T, -_MOST_CORRELATED, _MOST_CORRELATED)
+    return _all_pairs(_axes(first, bins), _axes(second, bins), correlation, np.ascontiguousarray(wanted))
+
+
+def plug_in_bandwidth(binned: Ints, counts: Ints) -> Floats:
+    """Wand and Jones's two-stage direct plug-in rule for each row, in bins; NaN where the row has no spread."""
+    samples, levels = binned.shape[1], np.arange(counts.shape[1])
+    lower, upper = np.quantile(binned, [0.25, 0.75], axis=1)
+    scale = np.minimum(binned.std(axis=1, ddof=1), (upper - lower) / 1.349)
+    scale[scale == 0] = np.nan
+    gaps = np.abs(levels[:, np.newaxis] - levels)
+    pairs = np.einsum("sa,sb->sab", counts, counts).reshape(len(counts), -1) @ (gaps.reshape(-1, 1) == levels)
+
+    def roughness(order: int, pilot: Floats) -> Floats:
+        """The mean of the density's derivative of this order."""
+        z = levels / (scale * pilot)[:, np.newaxis]
+        terms = pairs * hermeval(z, [0] * order + [1]) * np.exp(-(z**2) / 2)  # type: ignore[no-untyped-call]
+        return np.asarray(terms.sum(axis=1) / (np.sqrt(2 * np.pi) * samples**2 * pilot ** (order + 1)))
+
+    sixth = roughness(6, np.full(len(scale), (2**5.5 / (7 * samples)) ** (1 / 9)))
+    fourth = roughness(4, (-3 * np.sqrt(2 / np.pi) / (sixth * samples)) ** (1 / 7))
+    return np.asarray(scale * (2 * np.sqrt(np.pi) * fourth * samples) ** -0.2)
+
+
+def _unit_rows(binned: Ints) -> Floats:
+    centred = binned - binned.mean(axis=1, keepdims=True)
+    return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-9))
+
+
+def _axes(binned: Ints, bins: int) -> _Axes:
+    counts = (binned[..., np.newaxis] == np.arange(bins)).sum(axis=1)
+    bandwidth = np.nan_to_num(plug_in_bandwidth(binned, counts), nan=_FALLBACK_BANDWIDTH * bins)
+    position = (np.arange(bins) - binned.min(axis=1, keepdims=True)) / bandwidth[:, np.newaxis] + _MARGIN
+    step = (np.ptp(binned, axis=1) / bandwidth + 2 * _MARGIN) / (GRID - 1)
+    distance = np.multiply.outer(step, np.arange(GRID))[:, np.newaxis] - position[..., np.newaxis]
+    density = np.einsum("sb,sbg->sg", counts, np.exp(-(distance**2) / 2)) + 1e-300
+    return _Axes(np.ascontiguousarray(binned), position, step, np.log(density / density.sum(axis=1, keepdims=True)))
+
+
+@kernel
+def _all_pairs(first: _Axes, second: _Axes, correlation: Floats, wanted: Bools) -> Floats:
+    information, joint = np.zeros(wanted.shape), np.empty((GRID, GRID))
+    bins = first.position.shape[1]
+    counts = np.zeros((bins, bins))
+    for i, j in np.ndindex(wanted.shape):
+        if wanted[i, j]:
+            joint.fill(0.0)
+            for sample in range(first.binned.shape[1]):
+                counts[first.binned[i, sample], second.binned[j, sample]] += 1
+            for a, b in np.ndindex(counts.shape):
+                if counts[a, b]:
+                    centre = first.position[i, a], second.position[j, b]
+                    _add_kernel(joint, counts[a, b], centre, (first.step[i], second.step[j]), correlation[i, j])
+                    counts[a, b] = 0
+            information[i, j] = _divergence(joint, first.log_density[i], second.log_density[j])
+    return information
+
+
+@kernel
+def _add_kernel(joint: Floats, count: float, centre: tuple[float, float], step: tuple[float, float], r: float) -> None:
+    """Each row of a correlated Gaussian is a Gaussian, whose values follow from one another by two products."""
+    spread = np.sqrt(1 - r * r)
+    stride = step[1] / spread
+    decay = np.exp(-stride * stride)
+    for row in range(GRID):
+        u = row * step[0] - centre[0]
+        if abs(u) < _KERNEL_REACH:
+            middle, half = (centre[1] + r * u) / step[1], np.sqrt(_KERNEL_REACH**2 - u * u) / stride
+            begin, end = max(int(np.ceil(middle - half)), 0), min(int(np.floor(middle + half)) + 1, GRID)
+            v = (begin - middle) * stride
+            value, ratio = count * np.exp(-(u * u + v * v) / 2), np.exp(-stride * (v + stride / 2))
+            for column in range(begin, end):
+                joint[row, column] += value
+                value *= ratio
+                ratio *= decay
+
+
+@kernel
+def _divergence(joint: Floats, log_rows: Floats, log_columns: Floats) -> float:
+    total = weighted = 0.0
+    for row in range(GRID):
+        for column in range(GRID):
+            mass = joint[row, column]
+            if mass > 0:
+                total += mass
+                weighted += mass * (np.log(mass) - log_rows[row] - log_columns[column])
+    return float((weighted / total - np.log(total)) / np.log(2)) if total > 0 else 0.0
