@@ -4,7 +4,8 @@ from matplotlib.colors import same_color
 from matplotlib.patches import ArrowStyle, FancyArrowPatch
 from scipy.spatial.distance import cdist, pdist
 
-from netcourse.plots.network import NODE_RADIUS, draw_network, layout
+from netcourse.plots.layout import layout
+from netcourse.plots.network import NODE_RADIUS, draw_network
 from netcourse.plots.style import ACTIVATING, BLACK, GREY, INHIBITING, page
 
 
