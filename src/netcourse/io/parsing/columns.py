@@ -1,0 +1,93 @@
+"""Sorts a table's columns into nodes, the design of the study, and the rest."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from netcourse.core.errors import InputError
+from netcourse.io.parsing.headings import BOOKKEEPING, DESIGN, SETTING, is_derived, role_of, words
+from netcourse.io.parsing.samples import Sample, listed
+from netcourse.io.parsing.tables import Table
+from netcourse.io.parsing.times import Time
+
+
+def spare_columns(table: Table, *roles: str) -> list[int]:
+    """The columns that give neither the time, the design nor one of these roles."""
+    taken = {table.roles[role]: role for role in ("time", *DESIGN, *roles) if role in table.roles}
+    spare = [column for column in range(len(table.headings)) if column not in taken]
+    for column, role in taken.items():
+        for twin in (c for c in spare if table.headings[c].casefold() == table.headings[column].casefold()):
+            raise InputError(
+                f"{table.origin}: {table.columns[column]} and {table.columns[twin]} both give the {role}. Keep one, "
+                "and put tables that stand side by side below each other or on sheets of their own."
+            )
+    return spare
+
+
+def node_columns(table: Table, wanted: Collection[str]) -> list[int]:
+    """The columns that hold measurements. A column that the user names as a node is one."""
+    all_words = set(map(words, table.headings))
+
+    def is_node(column: int) -> bool:
+        heading = table.headings[column]
+        if heading in wanted:
+            return True
+        if not table.is_numeric(column) or is_derived(heading, all_words):
+            return False
+        if not heading and column > 0:
+            row = next(row for row, cell in enumerate(table.labels(column)) if cell)
+            raise table.error(row, column, "this number has no heading. Name its node, or delete the stray cell")
+        name = words(heading)
+        if role_of(heading) == "time":
+            return name == "t" and heading.isupper()
+        return not (BOOKKEEPING.fullmatch(name) or SETTING.fullmatch(name) or role_of(heading) in DESIGN) or (
+            heading.isupper() and _looks_measured(table, column)
+        )
+
+    spare = spare_columns(table)
+    nodes = list(filter(is_node, spare))
+    if others := [table.headings[c] or table.columns[c] for c in sorted(set(spare) - set(nodes))]:
+        table.notes.append(f"Not nodes, going by their heading or their text: {listed(others)}.")
+    if not nodes:
+        raise InputError(f"{table.origin} has no column of measurements. Give each node a column of numbers.")
+    return nodes
+
+
+def _looks_measured(table: Table, column: int) -> bool:
+    """Gene symbols may spell such words as RUN and AGE, but their values seldom repeat and are no row numbers."""
+    cells = table.labels(column)
+    return 2 * len(set(cells)) > len(cells) and not all(cell.isdigit() for cell in cells)
+
+
+def describe_rows(table: Table, others: Iterable[int], times: Sequence[Time] | None = None) -> list[Sample]:
+    """Each row as a sample. Of the `others` columns, those that may be experimental conditions are kept."""
+    design = {role: table.labels(table.roles[role]) for role in DESIGN if role in table.roles}
+    _fill_down(design)
+    settings = {table.headings[column]: table.labels(column) for column in others if _is_setting(table, column)}
+    return [
+        Sample(
+            f"{table.origin}, {table.rows[row]}",
+            time,
+            {role: labels[row] for role, labels in design.items()},
+            {heading: labels[row] for heading, labels in settings.items()},
+        )
+        for row, time in enumerate(times or table.times(table.roles["time"]))
+    ]
+
+
+def _is_setting(table: Table, column: int) -> bool:
+    name = words(table.headings[column])
+    if BOOKKEEPING.fullmatch(name) or role_of(name) == "replicate":
+        return False
+    return bool(SETTING.fullmatch(name)) or role_of(name) in DESIGN or not table.is_numeric(column)
+
+
+def _fill_down(design: dict[str, list[str]]) -> None:
+    """Where only an experiment's first row names it, as merged cells do, what that row says holds for the rest."""
+    names = design.get("experiment", [])
+    named = [name for name in names if name]
+    if not names or not names[0] or len(set(named)) < len(named):
+        return
+    for row in np.flatnonzero(np.array(names) == ""):
+        for role in design.keys() - {"treatment"}:
+            design[role][row] = design[role][row] or design[role][row - 1]

@@ -1,0 +1,82 @@
+"""What was done to each sample: the nodes that were knocked down, and the treatments that act."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from netcourse.core.courses import natural_key
+from netcourse.core.errors import InputError, unknown
+from netcourse.io.parsing.headings import DOSE, words
+from netcourse.io.parsing.numbers import is_missing, parse_number
+from netcourse.io.parsing.samples import Sample, listed, spellings
+
+_NOTHING = re.compile(
+    r"(si|sh|sg|neg|negative)? ?(control|ctrl|ctl|scr|scramble|scrambled|nt|ntc|non targeting)"
+    r"|vehicle|veh|dmso|pbs|mock|untreated|unperturbed|unstimulated|wt|wild ?type|no|no treatment|false|0"
+)
+
+
+class Condition(NamedTuple):
+    """`perturbed` pairs each node with the fraction of it that is left, or None."""
+
+    perturbed: tuple[tuple[str, float | None], ...]
+    treatments: tuple[str, ...]
+
+
+def conditions(samples: Sequence[Sample], nodes: Sequence[str], notes: list[str]) -> list[Condition]:
+    """Each sample's condition."""
+    names = {node.casefold(): node for node in nodes} | {node: node for node in nodes}
+    texts = {sample.design.get(role, "") for sample in samples for role in ("perturbed", "treatment")}
+    if controls := sorted(text for text in texts - names.keys() if _NOTHING.fullmatch(words(text))):
+        notes.append(f"Took {listed(map(repr, controls))} to mean that nothing was perturbed or given.")
+    return [Condition(_perturbed(s, names), given) for s, given in zip(samples, _treatments(samples), strict=True)]
+
+
+def _is_nothing(text: str) -> bool:
+    return is_missing(text) or bool(_NOTHING.fullmatch(words(text)))
+
+
+def _perturbed(sample: Sample, names: dict[str, str]) -> tuple[tuple[str, float | None], ...]:
+    text, nodes = sample.design.get("perturbed", ""), []
+    for part in [text] if text in names else map(str.strip, re.split(r"[;,+]" if ";" not in text else ";", text)):
+        if node := names.get(part) or names.get(part.casefold()):
+            nodes.append(node)
+        elif not _is_nothing(part):
+            raise InputError(
+                f"{sample.place}: {unknown('perturbed node', part, dict.fromkeys(names.values()))} If it is a drug "
+                "or a node that was not measured, name it in a column headed 'treatment' instead."
+            )
+    return tuple(sorted(zip(nodes, _fractions(sample, len(nodes)), strict=True), key=lambda p: natural_key(p[0])))
+
+
+def _fractions(sample: Sample, count: int) -> list[float | None]:
+    text = sample.design.get("remaining", "")
+    try:
+        left = [None if is_missing(p.strip()) else parse_number(p.strip(), ".") for p in text.split(";")]
+    except ValueError:
+        left = []
+    if count and (len(left) not in (1, count) or not all(0 <= (fraction or 0) <= 1 for fraction in left)):
+        raise InputError(
+            f"{sample.place}: 'remaining' is {text!r}. Give a fraction from 0 to 1 or a percentage such as 20%, "
+            "once or for each perturbed node."
+        )
+    return (left * count)[:count]
+
+
+def _treatments(samples: Sequence[Sample]) -> list[tuple[str, ...]]:
+    """A treatment that is given at several doses has a label for each, since its effect need not be proportional."""
+    parts = [
+        [p for p in map(str.strip, s.design.get("treatment", "").split(";")) if not _is_nothing(p)] for s in samples
+    ]
+    spelt = spellings(label for labels in parts for label in labels)
+    doses = [next((v for heading, v in s.settings.items() if DOSE.fullmatch(words(heading))), "") for s in samples]
+    given = [set() if dose in ("0", "0.0") else {spelt[p] for p in ps} for ps, dose in zip(parts, doses, strict=True)]
+    doses_of = defaultdict(set)
+    for labels, dose in zip(given, doses, strict=True):
+        for label in labels:
+            doses_of[label].add(dose)
+    return [
+        tuple(sorted(f"{label} {dose}".strip() if len(doses_of[label]) > 1 else label for label in labels))
+        for labels, dose in zip(given, doses, strict=True)
+    ]

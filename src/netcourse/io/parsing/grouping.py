@@ -1,0 +1,188 @@
+"""Sorts samples into experiments and replicates."""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+from itertools import groupby, pairwise
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from netcourse.core.arrays import Floats
+from netcourse.core.courses import Course, TimeCourses, natural_key
+from netcourse.core.errors import InputError
+from netcourse.io.parsing.conditions import Condition, conditions
+from netcourse.io.parsing.samples import Measurements, Sample, spellings
+from netcourse.io.parsing.times import in_one_unit
+
+Key = TypeVar("Key", bound=Hashable)
+_REMEDY = "Name each row's time course in a column headed 'experiment'."
+
+
+class _Row(NamedTuple):
+    sample: Sample
+    time: float
+    condition: Condition
+    values: Floats
+
+    @property
+    def replicate(self) -> str:
+        return self.sample.design.get("replicate", "").casefold()
+
+
+class _Group(NamedTuple):
+    """Rows that may be one experiment, with the parts of its name."""
+
+    name: tuple[str, ...]
+    rows: list[_Row]
+
+    def split(self, parts: dict[str, list[_Row]]) -> list["_Group"]:
+        return [_Group((*self.name, name), rows) for name, rows in parts.items()]
+
+
+def time_courses(found: Measurements, notes: list[str]) -> TimeCourses:
+    """Group by sheet and experiment, or else by what was perturbed; then by whatever else sets courses apart."""
+    samples = found.samples
+    times, unit = in_one_unit([s.time for s in samples], [s.place for s in samples], found.time_unit)
+    rows = list(map(_Row, samples, times.tolist(), conditions(samples, found.nodes, notes), found.values))
+    groups = _named_groups(rows)
+    for heading in dict.fromkeys(heading for sample in samples for heading in sample.settings):
+        groups = [part for group in groups for part in _by_setting(group, heading, notes)]
+    groups = [part for group in groups for part in _by_run(group, notes)]
+    groups = [part for group in groups for part in _by_treatment(group)]
+    courses = tuple(_course(group, notes) for group in groups)
+    repeats = Counter(course.name for course in courses)
+    named = (replace(c, name=f"{c.name} ({n})") if repeats[c.name] > 1 else c for n, c in enumerate(courses, 1))
+    return TimeCourses(tuple(found.nodes), tuple(named), time_unit=unit)
+
+
+def _by(rows: Iterable[_Row], key: Callable[[_Row], Key]) -> dict[Key, list[_Row]]:
+    parts: dict[Key, list[_Row]] = {}
+    for row in rows:
+        parts.setdefault(key(row), []).append(row)
+    return parts
+
+
+def _named_groups(rows: list[_Row]) -> list[_Group]:
+    spelt = spellings(row.sample.design.get("experiment", "") for row in rows)
+
+    def key(row: _Row) -> tuple[str, str, Hashable]:
+        name = spelt[row.sample.design.get("experiment", "")]
+        return row.sample.sheet, name, None if name else row.condition.perturbed
+
+    parts = _by(rows, key)
+    uses = Counter(name for _, name, _ in parts)
+    groups = []
+    for (sheet, name, _), part in parts.items():
+        if not name and any(other and sheet == its_sheet for its_sheet, other, _ in parts):
+            raise InputError(f"{part[0].sample.place}: the experiment is not named, while others are. Name it.")
+        perturbed = " + ".join(
+            f"{node} perturbed" if left is None else f"{node} at {100 * left:.4g} %"
+            for node, left in part[0].condition.perturbed
+        )
+        groups.append(_Group((name,) if name and uses[name] == 1 else (sheet, name or perturbed), part))
+    return groups
+
+
+def _are_courses(parts: Iterable[list[_Row]]) -> bool:
+    """Whether there are several parts, each with several times, most of which another part has too."""
+    slots = [{(row.replicate, row.time) for row in rows} for rows in parts]
+    uses = Counter(slot for part in slots for slot in part)
+    return all(
+        len({time for _, time in part}) > 1 and 2 * sum(uses[s] > 1 for s in part) >= len(part) for part in slots
+    )
+
+
+def _by_setting(group: _Group, heading: str, notes: list[str]) -> list[_Group]:
+    spelt = spellings(row.sample.settings.get(heading, "") for row in group.rows)
+    parts = _by(group.rows, lambda row: f"{heading} {spelt[row.sample.settings.get(heading, '')]}".strip())
+    if not _are_courses(parts.values()):
+        return [group]
+    notes.append(f"The column {heading!r} tells experiments apart.")
+    return group.split(parts)
+
+
+def _by_run(group: _Group, notes: list[str]) -> list[_Group]:
+    """Where nothing else says why times repeat, a course begins wherever time falls back."""
+    rows, design = group.rows, group.rows[0].sample.design
+    treated = len({row.condition.treatments for row in rows}) > 1
+    times = [row.time for row in rows]
+    in_blocks = len(list(groupby(times))) == len(set(times))
+    if in_blocks or design.get("experiment") or "replicate" in design or ("perturbed" in design and not treated):
+        return [group]
+    starts = [0, *(number for number in range(1, len(rows)) if times[number] < times[number - 1]), len(rows)]
+    runs = [rows[start:end] for start, end in pairwise(starts)]
+    if max(run[0].time for run in runs) < min(run[-1].time for run in runs):
+        notes.append("A new experiment begins wherever time falls back. If they are replicates, add that column.")
+        return group.split({f"run {number}": run for number, run in enumerate(runs, 1)})
+    if treated or len({(row.time, row.values.tobytes()) for row in rows}) == len(set(times)):
+        return [group]
+    again = next(row for number, row in enumerate(rows) if row.time in times[:number])
+    raise InputError(
+        f"{again.sample.place}: the time {again.time:g} comes again, and the order of the rows does not show whether "
+        "as a replicate or in another experiment. Add a column headed 'experiment' or 'replicate'."
+    )
+
+
+def _by_treatment(group: _Group) -> list[_Group]:
+    parts = _by(group.rows, lambda row: " + ".join(row.condition.treatments) or "untreated")
+    ends = {max(row.time for row in rows) for rows in parts.values()}
+    return group.split(parts) if len(ends) == 1 and _are_courses(parts.values()) else [group]
+
+
+def _course(group: _Group, notes: list[str]) -> Course:
+    first = group.rows[0]
+    name = ", ".join(filter(None, group.name)) or ("vehicle" if "perturbed" in first.sample.design else "course")
+    at_time = dict(sorted(_by(group.rows, lambda row: row.time).items()))
+    if len(at_time) < 2:
+        raise InputError(
+            f"{first.sample.place}: the experiment {name!r} has one time point. A time course needs at least two; "
+            "check its name and its times."
+        )
+    for rows in at_time.values():
+        for row in (row for row in rows if row.condition.treatments != rows[0].condition.treatments):
+            raise InputError(f"{row.sample.place}: {name!r} has other treatments at this time elsewhere. {_REMEDY}")
+    acting = [rows[0].condition.treatments for rows in at_time.values()]
+    treatments = {label: np.array([label in now for now in acting]) for label in sorted(set().union(*acting))}
+    values = _replicates([_without_copies(rows, notes) for rows in at_time.values()])
+    return Course(name, np.array(list(at_time)), values, _perturbed(name, group.rows), treatments)
+
+
+def _perturbed(name: str, rows: list[_Row]) -> dict[str, float]:
+    """What is perturbed throughout a course. One row is enough to say how much is left."""
+    left = dict(rows[0].condition.perturbed)
+    for row in rows:
+        own = dict(row.condition.perturbed)
+        left = {node: own.get(node) if fraction is None else fraction for node, fraction in left.items()}
+        if own.keys() != left.keys() or any(fraction not in (None, left[node]) for node, fraction in own.items()):
+            raise InputError(
+                f"{row.sample.place}: 'perturbed' or 'remaining' changes within the experiment {name!r}. Give all "
+                "its rows the same, or give these rows another experiment's name."
+            )
+    return {node: np.nan if fraction is None else fraction for node, fraction in left.items()}
+
+
+def _without_copies(rows: list[_Row], notes: list[str]) -> list[_Row]:
+    """A row that was pasted twice would pass for a replicate without noise. Rows normalised to 1 are no copies."""
+    kept: dict[Hashable, _Row] = {}
+    for number, row in enumerate(rows):
+        measured = row.values[np.isfinite(row.values)]
+        key = (row.replicate, row.values.tobytes()) if len(set(measured[:100])) > 1 else number
+        if kept.setdefault(key, row) is not row:
+            notes.append("Left out rows that are exact copies of others.")
+    return list(kept.values())
+
+
+def _replicates(at_time: list[list[_Row]]) -> Floats:
+    """Shape (replicates, times, nodes). Rows that no label orders are ordered by a hash, never by their place."""
+    slots: dict[tuple[str, int], dict[int, Floats]] = {}
+    for time, rows in enumerate(at_time):
+        for label, repeats in _by(rows, lambda row: row.replicate).items():
+            for number, row in enumerate(sorted(repeats, key=lambda row: zlib.crc32(np.sort(row.values).tobytes()))):
+                slots.setdefault((label, number), {})[time] = row.values
+    order = sorted(slots, key=lambda slot: (natural_key(slot[0]), slot[1]))
+    values = np.full((len(slots), len(at_time), len(at_time[0][0].values)), np.nan)
+    for replicate, slot in enumerate(order):
+        values[replicate, list(slots[slot])] = list(slots[slot].values())
+    return values

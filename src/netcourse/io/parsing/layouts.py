@@ -1,0 +1,160 @@
+"""Recognises how a table is laid out, and reads the layouts that have no name of their own."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from netcourse.core.errors import InputError
+from netcourse.io.parsing import formats
+from netcourse.io.parsing.columns import describe_rows, node_columns, spare_columns
+from netcourse.io.parsing.headings import DESIGN, role_of, time_unit
+from netcourse.io.parsing.samples import Measurements, Sample, by_node, combine, listed
+from netcourse.io.parsing.tables import Table
+from netcourse.io.parsing.times import IN_NAME, Time, parse_time
+
+_REPLICATE = re.compile(r"(?<![^\W_])(?:replicate|rep|r)[ _]?(\d+)(?![^\W_])", re.IGNORECASE)
+
+
+class NoTimesError(InputError):
+    """A table that says nothing of time, such as a workbook's sheet of remarks."""
+
+
+def measurements(table: Table, wanted: Collection[str] = ()) -> Measurements:
+    """What a table holds, in whichever layout. `wanted` are nodes whatever their headings suggest."""
+    if formats.is_midas(table):
+        return formats.midas(table)
+    if formats.is_dlmra(table):
+        return formats.dlmra(table)
+    if _has_row_of_times(table):
+        table = table.transposed()
+    if "time" not in table.roles:
+        return _times_across(table)
+    return _long(table) if _value_column(table) is not None else _wide(table, wanted)
+
+
+def node_names(table: Table, column: int) -> list[str]:
+    """A column that names a node in every row."""
+    names = table.labels(column)
+    if "" in names:
+        raise table.error(names.index(""), column, "the node's name is missing. Name it, or delete the row")
+    return names
+
+
+def name_column(table: Table, besides: Collection[int]) -> int:
+    """The column of node names in a table with a row per node."""
+    others = [c for c in range(len(table.headings)) if c not in besides and role_of(table.headings[c]) not in DESIGN]
+    if not others:
+        raise InputError(f"{table.origin} does not name its nodes. Put their names in the first column.")
+    named = [table.roles["node"]] if table.roles.get("node") in others else []
+    complete = [column for column in named if "" not in table.labels(column)]
+    return (complete or [column for column in others if not table.is_numeric(column)] or others)[0]
+
+
+def _has_row_of_times(table: Table) -> bool:
+    """Whether this is our layout on its side, with a row headed "time"."""
+    for first, *rest in [table.headings, *table.cells[:10].tolist()]:
+        if role_of(str(first)) == "time" and str(first) != "T" and all(map(parse_time, rest)):
+            return parse_time(table.cells[-1, 0]) is None
+    return False
+
+
+def _wide(table: Table, wanted: Collection[str]) -> Measurements:
+    columns = node_columns(table, wanted)
+    samples = describe_rows(table, sorted(set(spare_columns(table)) - set(columns)))
+    heading = table.headings[table.roles["time"]]
+    if heading == "T" and len({s.time for s in samples}) == len(samples) and min(s.time.value for s in samples) % 1:
+        raise NoTimesError(f"{table.origin}: the column T may be a node or the time. Head the times 'time'.")
+    nodes = [(table.headings[column], f"{table.origin}, {table.columns[column]}") for column in columns]
+    found = by_node("a row per sample", samples, nodes, table.numbers(columns))
+    return replace(found, time_unit=time_unit(heading))
+
+
+def _value_column(table: Table) -> int | None:
+    """The column of values, if the table is in long form."""
+    if "node" not in table.roles or (table.is_numeric(table.roles["node"]) and "value" not in table.roles):
+        return None
+    if "value" in table.roles:
+        return table.roles["value"]
+    numeric = node_columns(replace(table, notes=[]), ())
+    return numeric[0] if len(numeric) == 1 else None
+
+
+def _long(table: Table) -> Measurements:
+    column, names = _value_column(table), node_names(table, table.roles["node"])
+    assert column is not None
+    others = [other for other in spare_columns(table, "node") if other != column]
+    rows = describe_rows(table, [other for other in others if _describes_samples(table.labels(other), names)])
+    samples, cells, seen = dict[object, tuple[int, Sample]](), list[int](), Counter[object]()
+    for name, row in zip(names, rows, strict=True):
+        key = row.time, *row.design.values(), *row.settings.values()
+        seen[key, name] += 1  # A node that is measured again begins another replicate.
+        cells.append(samples.setdefault((key, seen[key, name]), (len(samples), row))[0])
+    nodes = {name: position for position, name in enumerate(dict.fromkeys(names))}
+    values = np.full((len(samples), len(nodes)), np.nan)
+    values[cells, [nodes[name] for name in names]] = table.numbers([column])[:, 0]
+    return Measurements(
+        "long form",
+        [sample for _, sample in samples.values()],
+        list(nodes),
+        values,
+        quantity=table.headings[column],
+        time_unit=time_unit(table.headings[table.roles["time"]]),
+    )
+
+
+def _describes_samples(labels: list[str], nodes: list[str]) -> bool:
+    """Whether a column's labels each go with most nodes, as a cell line does and a gene's description does not."""
+    return 2 * len(set(zip(labels, nodes, strict=True))) > len(set(labels)) * len(set(nodes)) + 1
+
+
+def _times_across(table: Table) -> Measurements:
+    named = {c: sample for c, heading in enumerate(table.headings) if (sample := _sample_named(heading, table))}
+    stray = [c for c in range(min(named, default=0), max(named, default=0)) if c not in named and table.is_numeric(c)]
+    if len(named) < 2 or stray:
+        raise NoTimesError(
+            f"{table.origin} has no column headed 'time', and "
+            + (f"{table.headings[stray[0]]!r} is not a time. " if stray else "its headings are not times. ")
+            + f"The headings are {listed(map(repr, table.headings))}. Add a time column, or give a sample sheet "
+            "with --samples."
+        )
+    column = name_column(table, named)
+    if unused := [h for c, h in enumerate(table.headings) if c not in (*named, column) and role_of(h) not in DESIGN]:
+        table.notes.append(f"Left out the columns that name no time: {listed(unused)}.")
+    names, values = node_names(table, column), table.numbers(list(named))
+    blocks: dict[tuple[tuple[str, str], ...], list[int]] = {}
+    others = [c for c in spare_columns(table) if c not in named and _describes_samples(table.labels(c), names)]
+    rows = describe_rows(table, others, [Time(0, "")] * len(names))
+    for number, row in enumerate(rows):
+        blocks.setdefault((*row.design.items(), *row.settings.items()), []).append(number)
+    return combine(
+        [
+            by_node(
+                "a row per node, with times across",
+                [replace(s, design=s.design | rows[b[0]].design, settings=rows[b[0]].settings) for s in named.values()],
+                [(names[number], rows[number].place) for number in b],
+                values[b].T,
+            )
+            for b in blocks.values()
+        ]
+    )
+
+
+def _sample_named(heading: str, table: Table) -> Sample | None:
+    """The sample that a heading such as 30, 2h or WT_2h_rep1 stands for."""
+    place = f"{table.origin}, column {heading!r}"
+    if time := parse_time(heading, decimal=table.decimal or "."):
+        return Sample(place, time, {})
+    found = list(IN_NAME.finditer(heading))
+    found = [match for match in found if not match[0][-1].isdigit()] or found
+    if len(found) != 1 or not (time := parse_time(found[0][0])):
+        return None
+    before, after = heading[: found[0].start()], heading[found[0].end() :]
+    if numbered := re.fullmatch(r"(.*)[ _.-](\d+)", after):
+        after = f"{numbered[1]} rep{numbered[2]}"
+    rest = f"{before} {after}"
+    design = {"replicate": replicate[1]} if (replicate := _REPLICATE.search(rest)) else {}
+    experiment = " ".join(re.findall(r"[^\s_()]+", _REPLICATE.sub("", rest))).strip(" .-")
+    return Sample(place, time, design | ({"experiment": experiment} if experiment else {}))

@@ -1,0 +1,68 @@
+"""Numbers as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from netcourse.io.parsing.sheets import Cell
+
+MISSING = frozenset(
+    "|-|--|–|—|.|?|na|n/a|n.a.|<na>|nan|nd|n.d.|null|none|missing|undetermined|undet|no ct"
+    "|#n/a|#nv|#div/0!|#value!|#num!|#ref!".split("|")
+)
+
+# 1,234 and 1.234 may each be a thousand or so, or about one.
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,' ’])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d*)?")
+_PROOF = {
+    mark: re.compile(
+        rf"^[+−-]?(?:(?![1-9]\d{{0,2}}[{mark}]\d{{3}}$)[\d{other}]*[{mark}]\d+(?:[eE][+-]?\d+)?"
+        rf"|\d{{1,3}}(?:[{other}]\d{{3}}){{2,}})$",
+        re.MULTILINE,
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+def decimal_mark(cells: Iterable[Cell], delimiter: str) -> str:
+    """The mark that a table's numbers prove; "" if they prove both, or neither where commas may be the custom.
+
+    >>> decimal_mark(["1,234", "0,5"], ";"), decimal_mark(["1,234", "12"], ";"), decimal_mark(["1.234"], ",")
+    (',', '', '.')
+    """
+    text = "\n".join([cell for cell in cells if type(cell) is str])
+    if "," not in text and delimiter != ";":
+        return "."
+    proven = [mark for mark, proof in _PROOF.items() if mark in text and proof.search(text)]
+    if proven:
+        return proven[0] if len(proven) == 1 else ""
+    return "" if delimiter == ";" or any(_EITHER.fullmatch(cell) for cell in text.split() if "," in cell) else "."
+
+
+def is_missing(cell: Cell) -> bool:
+    """Whether a cell says that nothing was measured."""
+    return cell is None or (isinstance(cell, str) and cell.casefold() in MISSING)
+
+
+def parse_number(cell: Cell, decimal: str) -> float:
+    """The value of a cell, or NaN if it is missing. A `ValueError` holds the cause and the remedy.
+
+    >>> parse_number("1.234,5", ","), parse_number("−2,5E-1", ","), parse_number("40 %", ".")
+    (1234.5, -0.25, 0.4)
+    """
+    if cell is None:
+        raise ValueError("the line ends before this column. Give each line a cell for every heading, if only NA")
+    if not isinstance(cell, str):
+        return cell
+    if is_missing(cell):
+        return float("nan")
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    divisor, text = (100, text[:-1].strip()) if text.endswith("%") else (1, text)
+    if not decimal and _EITHER.fullmatch(text):
+        raise ValueError(f"the mark in {cell!r} may set off decimals or thousands. Give --decimal point or comma")
+    if (grouped := _GROUPED.fullmatch(text)) and not (grouped["mark"] == decimal and _EITHER.fullmatch(text)):
+        text = text.replace(grouped["mark"], "")
+    try:
+        return float(text.replace(",", ".").replace("_", "?")) / divisor
+    except ValueError:
+        raise ValueError(f"{cell!r} is not a number. Correct it, or write NA if nothing was measured") from None

@@ -1,0 +1,198 @@
+"""Finds the table on a sheet, among titles, comments and totals, and reads its cells."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import median_high
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netcourse.core.arrays import Floats
+from netcourse.core.errors import InputError
+from netcourse.io.parsing.headings import SUMMARY, find_roles, time_unit, words
+from netcourse.io.parsing.numbers import decimal_mark, is_missing, parse_number
+from netcourse.io.parsing.sheets import Cell, Sheet
+from netcourse.io.parsing.times import Time, parse_time
+from netcourse.io.writing import unescape
+
+_ROWS_SEARCHED = 100
+_STARTS_AS_NUMBER = re.compile(r"[<>~(+−-]?\s*[.,]?\d[\d.,]*(?![\w:/-])|[+-]?(inf|[\d.,]+e[+-]?\d)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Cells under headings.
+
+    Attributes:
+        origin, name: As on its sheet.
+        rows, columns: How messages refer to each, such as "line 7" and "column 3".
+        decimal: The decimal mark, or "" if it is in doubt.
+        notes: What the reader has assumed or left out so far.
+    """
+
+    origin: str
+    name: str
+    headings: list[str]
+    cells: NDArray[np.object_]
+    rows: list[str]
+    columns: list[str]
+    decimal: str
+    notes: list[str]
+
+    @cached_property
+    def roles(self) -> dict[str, int]:
+        """The column that plays each role."""
+        return find_roles(self.headings)
+
+    def error(self, row: int, column: int, problem: str) -> InputError:
+        """An error that names a cell."""
+        heading = f" ({self.headings[column]})" if self.headings[column] else ""
+        return InputError(f"{self.origin}, {self.rows[row]}, {self.columns[column]}{heading}: {problem}.")
+
+    def labels(self, column: int) -> list[str]:
+        """A column as text."""
+        return [label(cell) for cell in self.cells[:, column]]
+
+    def is_numeric(self, column: int) -> bool:
+        """Whether a column was meant to hold numbers: half of what it holds begins like one."""
+        filled = [cell for cell in self.cells[:_ROWS_SEARCHED, column] if not is_missing(cell)]
+        return 2 * sum(not isinstance(c, str) or bool(_STARTS_AS_NUMBER.match(c)) for c in filled) >= len(filled)
+
+    def numbers(self, columns: Sequence[int]) -> Floats:
+        """These columns as finite numbers, with NaN for what is missing."""
+        values = np.empty((len(self.cells), len(columns)))
+        for position, column in enumerate(columns):
+            values[:, position] = self._numbers(column)
+        for row, position in np.argwhere(np.isinf(values))[:1]:
+            raise self.error(row, columns[position], "the value is infinite. Correct it, or write NA")
+        return values
+
+    def _numbers(self, column: int) -> list[float]:
+        cells, values = self.cells[:, column].tolist(), []
+        if self.decimal == ".":
+            with suppress(ValueError, TypeError):  # Most columns are plain, and this is ten times as fast.
+                return list(map(float, cells))
+        for row, cell in enumerate(cells):
+            try:
+                values.append(parse_number(cell, self.decimal))
+            except ValueError as problem:
+                raise self.error(row, column, str(problem)) from None
+        return values
+
+    def times(self, column: int, unit: str | None = None) -> list[Time]:
+        """A column as times, none of which may be missing, in the unit of its heading unless one is given."""
+        unit, cells = time_unit(self.headings[column]) if unit is None else unit, self.cells[:, column].tolist()
+        times = {cell: time for cell in set(cells) if (time := parse_time(cell, unit, self.decimal))}
+        for row, cell in enumerate(cells):
+            if cell not in times:
+                if not self.decimal and parse_time(cell):
+                    self._numbers(column)
+                problem = "the time is missing" if is_missing(cell) else f"{label(cell)!r} is not a time"
+                raise self.error(row, column, f"{problem}. Give the time since the start, such as 30, 30 min or 2h")
+        return [times[cell] for cell in cells]
+
+    def part(self, rows: list[int]) -> "Table":
+        """These rows alone."""
+        return replace(self, cells=self.cells[rows], rows=[self.rows[row] for row in rows])
+
+    def transposed(self) -> "Table":
+        """The table with its first column as its headings."""
+        grid = np.vstack([np.array(self.headings, object), self.cells]).T
+        headings, columns = [label(cell) for cell in grid[0]], ["the headings", *self.rows]
+        return replace(self, headings=headings, cells=grid[1:], rows=self.columns[1:], columns=columns)
+
+
+def label(cell: Cell) -> str:
+    """A cell as text, on one line."""
+    if isinstance(cell, str):
+        return unescape(" ".join(cell.split()))
+    return "" if cell is None else repr(cell).removesuffix(".0")
+
+
+def find_table(sheet: Sheet, decimal: str | None = None) -> Table:
+    """The table on a sheet. Columns without a heading or a cell are dropped."""
+    top = _heading_row(sheet.rows)
+    headings, notes = [label(cell) for cell in sheet.rows[top]], list[str]()
+    rows = _body({number: row for number, row in sheet.rows.items() if number > top}, sheet.rows[top], notes)
+    if rows and not any(map(_has_digit, units := rows[min(rows)])) and any(map(_has_digit, rows[max(rows)])):
+        if all(re.fullmatch(r"[(\[].*[)\]]|[^\d]{0,12}", label(cell)) for cell in units):
+            headings = _with_time_unit(headings, rows.pop(min(rows)))
+    if not rows:
+        raise InputError(f"{sheet.origin} has no rows of data under its headings. Add a row for each sample.")
+    if all(len(row) == len(headings) + 1 and row[-1] != "" for row in rows.values()):
+        headings.insert(0, "")  # R writes no heading above its row names.
+    width = max(len(headings), *map(len, rows.values()))
+    headings += [""] * (width - len(headings))
+    cells = np.array([row + [None] * (width - len(row)) for row in rows.values()], object)
+    kept = [c for c in range(width) if headings[c] or not all(cell in ("", None) for cell in cells[:, c])]
+    return Table(
+        sheet.origin,
+        sheet.name,
+        [headings[column] for column in kept],
+        cells[:, kept],
+        [f"{'line' if sheet.delimiter else 'row'} {number}" for number in rows],
+        [f"column {column + 1}" for column in kept],
+        decimal or decimal_mark(cells.ravel().tolist(), sheet.delimiter),
+        notes,
+    )
+
+
+def _filled(row: list[Cell]) -> int:
+    return len(row) - row.count("")
+
+
+def _has_digit(cell: Any) -> bool:
+    return not isinstance(cell, str) or any(map(str.isdigit, cell))
+
+
+def _is_comment(row: list[Cell]) -> bool:
+    return isinstance(row[0], str) and row[0].startswith(("#", "!", "//"))
+
+
+def _heading_row(rows: dict[int, list[Cell]]) -> int:
+    """The first row that is about as full as those below it; one that names a role or spans the table is preferred."""
+    top = dict(list(rows.items())[:_ROWS_SEARCHED])
+    usual = median_high([_filled(row) for row in top.values() if _filled(row) > 1] or [1])
+
+    def merit(row: list[Cell]) -> int:
+        if _filled(row) < max(2, usual // 2) or (_is_comment(row) and _filled(row) < usual):
+            return 0
+        named = not {"time", "node"}.isdisjoint(find_roles([label(cell) for cell in row[:_ROWS_SEARCHED]]))
+        return int(_filled(row) >= usual - (row[0] == "" or usual > 3 or (named and _filled(row) > 2)))
+
+    numbers = [number for number, row in top.items() if merit(row)] or list(top)
+    first, second = top[numbers[0]], top[numbers[min(1, len(numbers) - 1)]]
+    # A row of group titles may stand above the real headings, and so may a long remark.
+    timed = [("time" in find_roles([label(cell) for cell in row[:_ROWS_SEARCHED]])) for row in (first, second)]
+    return numbers[1] if timed == [False, True] and not _has_digit(second[-1]) else numbers[0]
+
+
+def _body(rows: dict[int, list[Cell]], headings: list[Cell], notes: list[str]) -> dict[int, list[Cell]]:
+    """The rows that hold data: no remarks, repeated headings or closing totals."""
+
+    def is_remark(row: list[Cell]) -> bool:
+        if _is_comment(row) and 2 * _filled(row) <= _filled(headings):
+            return True
+        return _filled(row) == 1 and parse_time(next(cell for cell in row if cell != "")) is None
+
+    body = {number: row for number, row in rows.items() if row != headings and not is_remark(row)}
+    titles = {number: label(next(cell for cell in row if cell != "")) for number, row in body.items()}
+    while body and SUMMARY.fullmatch(words(title := titles.pop(last := next(reversed(body))))):
+        if title in titles.values():
+            break
+        del body[last]
+        notes.append(f"Left out the closing row {title!r}, which sums up the others.")
+    return body
+
+
+def _with_time_unit(headings: list[str], units: list[Cell]) -> list[str]:
+    """Of a row of units under the headings, only that of time matters."""
+    column = find_roles(headings).get("time", len(units))
+    unit = time_unit(label(units[column])) if column < len(units) else ""
+    return [
+        f"{heading} ({unit})" if unit and position == column else heading for position, heading in enumerate(headings)
+    ]

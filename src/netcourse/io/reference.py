@@ -1,0 +1,112 @@
+"""Reads lists of edges: reference networks, what a user knows beforehand, and our own edges.tsv."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from netcourse.core.courses import natural_key
+from netcourse.core.errors import InputError
+from netcourse.core.network import Network
+from netcourse.io.parsing.headings import words
+from netcourse.io.parsing.numbers import parse_number
+from netcourse.io.parsing.sheets import open_sheets
+from netcourse.io.parsing.tables import label
+
+_HEADINGS = {
+    "source": "source|from|regulator|tf|gene1|gene 1|node1|node 1|source node|source gene|parent|cause",
+    "target": "target|to|gene2|gene 2|node2|node 2|target node|target gene|child|regulated",
+    "effect": "weight|sign|type|interaction|effect|mode|mor|relation|regulation|edge|value|exists",
+    "called": "called",
+}
+_EFFECTS = {
+    1.0: "+|->|activates|activation|activator|activate|positive|up|promotes|induces|stimulates|stimulation",
+    -1.0: "-|−|–|inhibits|inhibition|inhibitor|inhibit|represses|repression|repressor|negative|down",
+    0.0: "false|no|none|absent",
+}
+_EFFECT_OF = {word: effect for effect, spellings in _EFFECTS.items() for word in spellings.split("|")} | {"-|": -1.0}
+
+
+class Edge(NamedTuple):
+    """`effect` is 0 for an edge that is stated to be absent, and NaN for one whose sign is not stated."""
+
+    source: str
+    target: str
+    effect: float
+
+
+def read_edges(path: str | Path) -> list[Edge]:
+    """The rows of SIF, or of source, target and perhaps a sign, a weight or 0/1, with or without headings.
+
+    A node that SIF lists alone comes as an absent edge to itself. A column of nothing but 0 and 1 states no signs.
+    """
+    sheet = open_sheets(path)[0]
+    rows = {n: [label(cell) for cell in row] for n, row in sheet.rows.items() if not label(row[0]).startswith("#")}
+    stated = _from_sif(rows, path) if Path(path).suffix.lower() == ".sif" else _from_columns(rows, path)
+    if not stated:
+        raise InputError(f"{path} lists no edges. Give each a row with its source and its target.")
+    unsigned = {text for _, _, text in stated} <= {"0", "1", "0.0", "1.0", ""}
+    effects = [_effect(text) for _, _, text in stated]
+    return [Edge(s, t, np.nan if unsigned and e else e) for (s, t, _), e in zip(stated, effects, strict=True)]
+
+
+def read_network(path: str | Path, nodes: Sequence[str] | None = None) -> Network:
+    """A list of edges as a network over `nodes`, in any case, or over all that it names. Other edges are dropped.
+
+    `called` says which edges exist. `weight` is their sign or weight, NaN if not stated, and 0 for other pairs.
+    """
+    edges = read_edges(path)
+    names = sorted({name for edge in edges for name in edge[:2]}, key=natural_key) if nodes is None else nodes
+    positions = {name.casefold(): n for n, name in enumerate(names)} | {name: n for n, name in enumerate(names)}
+    weight = np.zeros((len(names), len(names)))
+    for edge in edges:
+        source, target = (positions.get(name, positions.get(name.casefold())) for name in edge[:2])
+        if source is not None and target is not None and edge.effect != 0:
+            # An edge that is listed with both signs exists, but its sign is unknown.
+            weight[target, source] = np.nan if not weight[target, source] * edge.effect >= 0 else edge.effect
+    return Network.of(names, called=weight != 0, weight=weight, score=(weight != 0).astype(float))
+
+
+def _effect(text: str) -> float:
+    try:
+        return _EFFECT_OF[text.casefold()] if text.casefold() in _EFFECT_OF else parse_number(text, ".")
+    except ValueError:
+        return np.nan
+
+
+def _from_sif(rows: dict[int, list[str]], path: str | Path) -> list[tuple[str, str, str]]:
+    stated = []
+    for line, row in rows.items():
+        source, *rest = filter(None, row)
+        if len(rest) == 1:
+            raise InputError(f"{path}, line {line}: write a source, an interaction and one or more targets.")
+        stated += [(source, target, rest[0]) for target in rest[1:]] or [(source, source, "0")]
+    return stated
+
+
+def _from_columns(rows: dict[int, list[str]], path: str | Path) -> list[tuple[str, str, str]]:
+    columns = {"source": 0, "target": 1, "effect": 2}
+    for line, row in list(rows.items())[:20]:
+        named = {r: c for r, keys in _HEADINGS.items() for key in keys.split("|")[::-1] for c in _headed(row, key)}
+        if {"source", "target"} <= named.keys() and not row[-1].isdigit():
+            columns, rows = named, {number: row for number, row in rows.items() if number > line}
+            break
+    else:
+        if rows and all(
+            len(row) == 3 and row[1].casefold() in _EFFECT_OF.keys() | {"1", "-1"} for row in rows.values()
+        ):
+            columns = {"source": 0, "effect": 1, "target": 2}
+    stated = []
+    for line, row in rows.items():
+        cells = {role: row[column] for role, column in columns.items() if column < len(row)}
+        if cells.get("source") and cells.get("target"):
+            absent = _effect(cells.get("called", "")) == 0
+            stated.append((cells["source"], cells["target"], "0" if absent else cells.get("effect", "")))
+        elif stated and line != max(rows):
+            raise InputError(f"{path}, line {line}: an edge needs a source and a target. Complete or delete the line.")
+    return stated
+
+
+def _headed(row: list[str], key: str) -> list[int]:
+    return [column for column, heading in enumerate(row) if words(heading) == key]
