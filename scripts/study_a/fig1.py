@@ -1,0 +1,98 @@
+"""Fig. 1: the two-node activator, solved directly and by least squares."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from netcourse.core.arrays import Floats
+from netcourse.core.courses import Course
+from netcourse.core.network import Network
+from netcourse.plots.layout import layout
+from netcourse.plots.network import draw_network
+from netcourse.plots.style import BLACK, BLUE, GREY, letter, page
+from pipeline.results import Measurement, Output, Results
+from study_a.diagrams import draw_input, draw_jacobian, draw_productions
+from study_a.estimates import by_network, by_panel, named_parameters, over_networks
+from study_a.panels import noise_label, plot_bars, plot_course, strips
+
+PARAMETERS = ["S1,b", "S1,ex", "F11", "F12", "S2,b", "S2,ex", "F21", "F22"]
+NOISE = 0.1
+
+
+def build(results: Results) -> Output:
+    truth = results.truths("activator", replicate=0)[0].network
+    parameters = named_parameters(results, "activator")
+    figure = page(6.6)
+    top, bottom = strips(figure, 2.3, 1)
+    axes = top.subplot_mosaic("abcC;adeE;afgG", width_ratios=[1.7, 1.15, 1, 1])
+    letter(axes["a"], "a", "Single activator")
+    draw_productions(axes["a"], draw_jacobian(axes["a"], truth.weight, absent=~truth.called))
+    axes["a"].set_anchor("N")
+
+    tables = {}
+    cases = {key["noise"]: data for key, data in results.cases("activator", replicate=0)}
+    for number, (design, panel) in enumerate(zip("bdf", "ceg", strict=True)):
+        _draw_design(axes[design], design, truth, cases[0].courses[number])
+        letter(axes[panel], panel)
+        drawn = []
+        for ax, level in ((axes[panel], 0), (axes[panel.upper()], NOISE)):
+            drawn.append(plot_course(ax, truth.names, cases[level].courses[number]).assign(noise=level))
+            ax.set(title=noise_label(level), xlabel="Time", ylabel="" if level else "Activity", ylim=(-0.15, 3.7))
+        tables[panel] = pd.concat(drawn)
+    axes["e"].legend(ncols=2, handletextpad=0, columnspacing=0.5)
+
+    solutions = {"h": ("mra-direct", 0), "i": ("mra-direct", NOISE), "j": ("dlmra", NOISE)}
+    for ax, (panel, (method, level)) in zip(bottom.subplots(1, 3), solutions.items(), strict=True):
+        fit = parameters.query("method == @method and noise == @level and replicate == 0").set_index("parameter")
+        values = fit.loc[PARAMETERS, ["true_weight", "weight"]].set_axis(["True", "Inferred"], axis=1)
+        errors = {"Inferred": _spreads(results, level)[0]} if method == "mra-direct" else {}
+        tables[panel] = plot_bars(ax, values, [GREY, BLUE], errors)
+        if errors:
+            tables[panel]["sd_over_time"] = [np.nan] * len(PARAMETERS) + list(errors["Inferred"])
+        letter(ax, panel, f"{'Direct solution' if errors else 'Least squares'}, {noise_label(level).lower()}")
+        ax.set_ylabel("Value")
+        ax.tick_params(axis="x", labelsize=6)
+    bottom.axes[0].legend(loc="lower right", bbox_to_anchor=(0.85, 0))
+    return Output(by_panel(**tables), figure, _claims(results, parameters))
+
+
+def _draw_design(ax: Axes, panel: str, truth: Network, course: Course) -> None:
+    positions = layout(truth.called)
+    draw_network(ax, truth.names, truth.weight, positions=positions)
+    for name, position in zip(truth.names, positions, strict=True):
+        draw_input(ax, position, 90, "stimulus")
+        if name in course.perturbed:
+            draw_input(ax, position, 270, "inhibitor", sign=-1, color=BLACK)
+    ax.set_ylim(-0.85, 0.85)
+    letter(ax, panel, "".join(f"{node} inhibited" for node in course.perturbed) or "Vehicle")
+    ax.set_anchor("N")
+
+
+def _spreads(results: Results, level: float) -> Floats:
+    """The direct solution's standard deviation over time, shape (replicates, PARAMETERS); NaN for productions."""
+    diagnostics = results.diagnostics("activator", "mra-direct", noise=level)["diagnostics"]
+    spreads = np.array([fit["sd_over_time"] for fit in diagnostics])
+    return np.pad(spreads, [(0, 0), (0, 0), (2, 0)], constant_values=np.nan).reshape(len(spreads), -1)
+
+
+def _claims(results: Results, parameters: pd.DataFrame) -> dict[str, Measurement]:
+    def signs_right(method: str, level: float) -> Floats:
+        estimate, true = by_network(parameters.query("method == @method and noise == @level and true_weight != 0"))
+        return np.asarray((np.sign(estimate) == np.sign(true)).all(axis=1), float)
+
+    def usually(outcomes: Floats) -> Measurement:
+        return Measurement(
+            outcomes.mean() > 0.5, note=f"In {outcomes.sum():.0f} of {len(outcomes)} draws of the noise."
+        )
+
+    sizes = parameters.groupby("parameter")["true_weight"].first()[PARAMETERS].abs()
+    spread = np.nanmean(_spreads(results, NOISE) / sizes.where(sizes > 0).to_numpy(), axis=1)
+    stimuli, _ = by_network(parameters.query("method == 'mra-direct' and noise > 0 and kind == 'stimulus'"))
+    negative = int((stimuli.max(axis=1) < 0).sum())
+    return {
+        "direct_exact": Measurement(all(signs_right("mra-direct", 0))),
+        "direct_noisy": usually(1 - signs_right("mra-direct", NOISE)),
+        "direct_spread": over_networks(np.median, spread, note="The median over draws of the noise."),
+        "direct_stimuli": Measurement(negative > 0, note=f"Both are in {negative} of {len(stimuli)} draws."),
+        "least_squares": usually(signs_right("dlmra", NOISE)),
+    }

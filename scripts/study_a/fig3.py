@@ -1,0 +1,73 @@
+"""Fig. 3: cells that switch between states."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from netcourse.models.cell_states import SUM159, SUM159_STATES
+from netcourse.plots.layout import layout
+from netcourse.plots.network import draw_network
+from netcourse.plots.style import BLUE, GREY, letter, page
+from pipeline.results import Measurement, Output, Results
+from study_a.diagrams import ROOMY
+from study_a.estimates import by_panel, fitted_courses, named_parameters
+from study_a.panels import plot_bars, plot_estimates_by_points, plot_experiments, strips
+
+NEGLIGIBLE = 0.001
+"""The authors count a rate of at most this as zero."""
+
+CLOSE = 0.01
+"""An error in a rate that Fig. 3d is too small to show."""
+
+
+def build(results: Results) -> Output:
+    data, network = results.cases("sum159")[0].data, results.networks("sum159", "dlmra")[0].network
+    order = [network.names.index(state) for state in SUM159_STATES]
+    rates = pd.DataFrame(
+        {"Markov, M − I": (SUM159 - np.eye(3)).ravel(), "DL-MRA": network.weight[np.ix_(order, order)].ravel()},
+        index=[f"F{target}{source}" for target in "123" for source in "123"],
+    )
+    parameters = named_parameters(results, "cells", kind="edge")
+
+    figure = page(6.3)
+    top, middle, bottom = strips(figure, 1.45, 1, 1.15)
+    diagram, bars = top.subplots(1, 2, width_ratios=[1, 1.2])
+    _draw_chain(diagram)
+    fitted = fitted_courses(data, results.diagnostics("sum159", "dlmra")["diagnostics"][0])
+    tables = {
+        "b": plot_experiments(middle.subplots(1, 4, sharey=True), "b", data, fitted, xlabel="Day", ylabel="Proportion"),
+        "c": plot_bars(bars, rates, [GREY, BLUE]),
+        "d": plot_estimates_by_points(bottom.subplots(1, 4, sharey=True), "d", parameters, true_limit=1.05, limit=2.05),
+    }
+    letter(bars, "c", "Rates (1 stem, 2 basal, 3 luminal)")
+    bars.set_ylabel("Rate per day")
+    bars.legend(loc="upper left")
+    bottom.axes[0].set_ylabel("Estimate")
+    bottom.axes[-1].legend(loc="center left", bbox_to_anchor=(1, 0.5), markerscale=3, handletextpad=0)
+
+    markov, estimated = (np.sign(rates.to_numpy()) * (rates.abs().to_numpy() > NEGLIGIBLE)).T
+    return Output(
+        by_panel(**tables), figure, _claims(parameters) | {"sum159": Measurement((markov == estimated).all())}
+    )
+
+
+def _draw_chain(ax: Axes) -> None:
+    labels = {(target, source): f"{SUM159[target, source]:.2f}" for target, source in np.ndindex(3, 3)}
+    draw_network(ax, SUM159_STATES, SUM159, positions=layout(SUM159 > 0) * ROOMY, labels=labels)
+    for name in ax.texts[-3:]:
+        name.set_fontsize(6)
+    letter(ax, "a", "SUM159: daily transition probabilities")
+
+
+def _claims(parameters: pd.DataFrame) -> dict[str, Measurement]:
+    exact = parameters.query("noise == 0")
+    exact = exact.assign(error=(exact["weight"] - exact["true_weight"]).abs())
+    errors = exact.groupby(["points", "replicate"])["error"].max().groupby("points").median()
+    sparse, dense = errors.iloc[0], errors.iloc[1:].max()
+    wrong = (parameters["weight"] * parameters["true_weight"] < 0).sum()
+    on_bound = (parameters["weight"] == 0).mean()
+    return {
+        "no_wrong_sign": Measurement(wrong == 0, note=f"The bounds force it; {on_bound:.1%} of the rates end on 0."),
+        "three_points": Measurement(sparse > CLOSE, note=f"The median network's largest error is {sparse:.2g}."),
+        "more_points": Measurement(dense < CLOSE, note=f"The median network's largest error is at most {dense:.2g}."),
+    }

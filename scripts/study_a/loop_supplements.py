@@ -1,0 +1,67 @@
+"""Figs. S6 and S7: more on the feed-forward loops of Figs. 5 and 6."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+
+from netcourse.plots.style import ORANGE, SKY, VERMILION, letter, page
+from pipeline.results import Measurement, Output, Results
+from study_a.estimates import LOOP_PARAMETERS, by_panel, fitted_courses, typeset
+from study_a.panels import noise_label, plot_course
+from study_a.windows import bootstraps
+
+_OUTCOMES = {"Right": "#F2F2F2", "Real, called null": SKY, "Null, yet called": ORANGE, "Wrong sign": VERMILION}
+
+
+def fits(results: Results) -> Output:
+    """Fig. S6: each loop's four courses, side by side, under the fitted linear model."""
+    cases = results.cases("exact_loops", inhibition="half")
+    diagnostics = results.diagnostics("exact_loops", "dlmra", inhibition="half")["diagnostics"]
+    figure, tables, errors = page(6.2), [], []
+    axes = figure.subplots(4, 4, sharex=True)
+    for ax, (key, data), details in zip(axes.flat, cases, diagnostics, strict=False):
+        span = 1.15 * data.courses[0].times[-1]
+        for number, (course, fitted) in enumerate(zip(data.courses, fitted_courses(data, details), strict=True)):
+            samples, line = (replace(one, times=one.times + number * span) for one in (course, fitted))
+            drawn = plot_course(ax, data.nodes, samples, line, markersize=1.6)
+            tables.append(drawn.assign(loop=key["loop"], time=drawn["time"] - number * span))
+            errors.append((fitted.mean - course.mean) / np.abs(data.courses[0].mean).max(axis=0))
+        ax.set_title(f"Model {key['loop']}")
+    ax.set_xticks(span * (np.arange(4) + 0.43), ["Vehicle", *data.nodes])
+    figure.supxlabel("Time, 0 to 10 in each course; the named node is at 50 %")
+    figure.supylabel("Activity")
+    figure.legend(ax.lines[1:6:2], data.nodes, loc="outside upper right", ncols=3, markerscale=2)
+    error = float(np.sqrt(np.nanmean(np.square(errors))))
+    claim = Measurement(error < 0.05, note=f"The root mean square error is {error:.1%} of a node's largest level.")
+    return Output(pd.concat(tables), figure, {"fits_closely": claim})
+
+
+def classes(results: Results) -> Output:
+    """Fig. S7: the class of every parameter of every loop."""
+    levels = {level: fitted for level, fitted in bootstraps(results, "loops").items() if level}
+    figure, tables = page(3.5), {}
+    for ax, panel, (level, fitted) in zip(figure.subplots(1, 3, sharey=True), "abc", levels.items(), strict=False):
+        called, true = fitted.classes(), fitted.signs
+        outcome = np.select([called == true, called == 0, true == 0], [0, 1, 2], 3)
+        ax.pcolormesh(outcome, cmap=ListedColormap(list(_OUTCOMES.values())), vmin=0, vmax=3, edgecolor="white")
+        for sign, marker in ((1, "+"), (-1, "_")):
+            ax.plot(*np.argwhere(called == sign).T[::-1] + 0.5, marker, color="black", markeredgewidth=0.6)
+        ax.set_xticks(np.arange(len(LOOP_PARAMETERS)) + 0.5, list(map(typeset, LOOP_PARAMETERS)), rotation=90)
+        ax.set_yticks(np.arange(len(true)) + 0.5, [str(loop + 1) for loop in range(len(true))])
+        ax.set(ylim=(len(true), 0), xlabel="Parameter")
+        letter(ax, panel, f"Signal to noise {noise_label(level)}")
+        loop, parameter = np.indices(true.shape).reshape(2, -1)
+        columns = {"loop": loop + 1, "parameter": np.take(LOOP_PARAMETERS, parameter)}
+        tables[panel] = pd.DataFrame(columns | {"noise": level, "true": true.ravel(), "called": called.ravel()})
+    figure.axes[0].set_ylabel("Model")
+    figure.legend(
+        handles=[Patch(color=c, label=name) for name, c in _OUTCOMES.items()], loc="outside lower center", ncols=4
+    )
+
+    early, late = np.array_split(levels[max(levels)].correct().to_numpy(), 2)
+    gap = pd.Series(early.mean(axis=0) - late.mean(axis=0), LOOP_PARAMETERS)
+    note = f"Its gap is {gap['S3,b']:.2f}, and the widest of the others' is {gap.drop('S3,b').max():.2f}."
+    return Output(by_panel(**tables), figure, {"basal_gap": Measurement(gap["S3,b"] == gap.max(), note=note)})
