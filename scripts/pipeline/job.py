@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from netcourse.core.parallel import working
+
 
 def run(step: Callable[..., None], namespace: dict[str, Any]) -> None:
     """Call a step with its rule's named inputs, outputs and params as keywords, and send its output to the log.
@@ -18,4 +20,5 @@ def run(step: Callable[..., None], namespace: dict[str, Any]) -> None:
     os.environ["NUMBA_NUM_THREADS"] = str(job.threads)  # Snakemake sets only those of BLAS and OpenMP
     arguments = {name: value for group in (job.input, job.output, job.params) for name, value in group.items()}
     arguments.pop("code", None)
-    step(**arguments)
+    with working(job.threads):
+        step(**arguments)

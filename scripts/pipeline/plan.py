@@ -152,6 +152,27 @@ class Presentation:
         return {"table": f"{stem}.tsv", "measured": measured, **shown[self.spec.get("kind", "figure")]}
 
 
+@dataclass(frozen=True)
+class Dataset:
+    """A user's own files, and the methods that are fitted to them."""
+
+    spec: Config
+
+    @property
+    def inputs(self) -> Config:
+        sheet = self.spec.get("read", {}).get("samples")
+        return {"files": self.spec["files"]} | ({"sample_sheet": sheet} if sheet else {})
+
+    @property
+    def methods(self) -> dict[str, tuple[str, Config]]:
+        """The name and options of the method under each label."""
+        methods = self.spec.get("methods", {"auto": {}})
+        return {label: (spec.get("method", label), spec.get("options", {})) for label, spec in methods.items()}
+
+    def code(self, label: str) -> str:
+        return code("infer_dataset", METHODS.file(self.methods[label][0]))
+
+
 class Plan:
     """The experiments and outputs of every study, by `study/name`."""
 
@@ -164,6 +185,7 @@ class Plan:
             for study, block in config["studies"].items()
             for name, spec in block.get("experiments", {}).items()
         }
+        self.datasets = {name: Dataset(spec) for name, spec in config["datasets"].items()}
         self.presentations = {
             f"{study}/{name}": Presentation(self, study, name, spec)
             for study, block in config["studies"].items()

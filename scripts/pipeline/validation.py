@@ -32,10 +32,10 @@ def validated_plan(config: Config) -> Plan:
             )
             if not (SCRIPTS / f"{shown.script}.py").exists():
                 raise InputError(f"There is no scripts/{shown.script}.py.")
-    for name, dataset in config["datasets"].items():
-        for label, spec in dataset.get("methods", {}).items():
+    for name, dataset in plan.datasets.items():
+        for label, (method, options) in dataset.methods.items():
             with _at("datasets", name, "methods", label):
-                _check_options(METHODS, spec.get("method", label), spec.get("options", {}))
+                _check_options(METHODS, method, options)
     return plan
 
 

@@ -154,7 +154,10 @@ $defs:
     required: [files]
     properties:
       files: { type: array, minItems: 1, items: { type: string } }
-      read: { description: Keywords of netcourse.read., type: object }
+      read:
+        description: Keywords of netcourse.read.
+        type: object
+        propertyNames: { enum: [samples, scale, decimal, nodes, regulators, most_variable] }
       methods:
         type: object
         propertyNames: { $ref: "#/$defs/label" }

@@ -1,1 +1,0 @@
-# Paper B's tuning and consensus.
