@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -104,6 +105,11 @@ class Network:
         import pandas as pd
 
         return pd.DataFrame({"node": self.names, "basal": self.basal, "stimulus": self.stimulus})
+
+    def predict(self, inhibit: Mapping[str, float] | None = None, treat: Sequence[str] = (), **options: Any) -> Any:
+        """Simulate inhibitions and treatments: the `Prediction` of `netcourse.planning.prediction.predict`."""
+        # Imported by name, so that a change to planning does not make the workflow repeat every fit.
+        return import_module("netcourse.planning.prediction").predict(self, inhibit, treat, **options)
 
     def __repr__(self) -> str:
         between_nodes = int(self.called.sum() - self.called.trace())

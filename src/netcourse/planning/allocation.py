@@ -1,0 +1,42 @@
+"""Share a budget of samples among candidate experiments and times, so as to leave the least variance in the weights."""
+
+import numpy as np
+
+from netcourse.core.arrays import Floats, Ints
+from netcourse.planning.information import updated, variance_removed
+
+_SHORTLIST = 12
+_MOST_PICKS = 120
+OPENING = 1.5
+
+
+def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: int) -> Ints:
+    """How many samples to take of each experiment at each time. An experiment that is done is sampled at its start.
+
+    Samples are added greedily. A sample's worth seldom grows as others come in, so each round looks again only at
+    those that were best before.
+
+    Args:
+        candidates: Sensitivities, shape (draws, experiments, times, nodes, unknowns).
+        experiments: The most that may be done.
+    """
+    counts, weights = np.zeros(candidates.shape[1:3], np.int64), candidates.shape[3] ** 2
+    flat = candidates.reshape(len(candidates), counts.size, *candidates.shape[3:])
+    worth = variance_removed(covariance, flat, weights).reshape(counts.shape)
+    while left := samples - int(counts.sum()):
+        begun = counts.any(axis=1)
+        cost = np.where(begun, 1.0, OPENING if left > 1 and begun.sum() < experiments else np.inf)[:, np.newaxis]
+        allowed = (begun[:, np.newaxis] | (np.arange(counts.shape[1]) > 0)) & np.isfinite(cost)
+        fresh = np.zeros(counts.shape, bool)
+        while not fresh.flat[best := int(np.argmax(merit := np.where(allowed, worth / cost, -1)))]:
+            shortlist = np.argsort(np.where(fresh, 2, -merit), axis=None)[:_SHORTLIST]
+            worth.flat[shortlist] = variance_removed(covariance, flat[:, shortlist], weights)
+            fresh.flat[shortlist] = True
+        experiment, time = divmod(best, counts.shape[1])
+        if not begun[experiment]:
+            counts[experiment, 0], left = 1, left - 1
+            covariance = updated(covariance, candidates[:, experiment, 0])
+        repeats = min(left, -(-samples // _MOST_PICKS))
+        counts[experiment, time] += repeats
+        covariance = updated(covariance, np.sqrt(repeats) * flat[:, best])
+    return counts

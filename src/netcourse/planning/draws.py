@@ -1,0 +1,59 @@
+"""The draws of a fit: fewer of them, their noise and their bands."""
+
+from dataclasses import replace
+from typing import Any, cast
+
+import numpy as np
+
+from netcourse.core.arrays import Floats, Ints
+from netcourse.core.courses import TimeCourses
+from netcourse.core.dynamics import Dynamics
+from netcourse.core.errors import InputError
+from netcourse.core.network import Network
+
+
+def fitted(network: Network) -> tuple[Dynamics, TimeCourses]:
+    """A network's dynamics and the data behind them, or an `InputError` if it cannot be simulated."""
+    if network.dynamics is None or network.data is None:
+        method = network.diagnostics.get("method")
+        cause = f"The method {method} gives edges but no" if method else "This network has no"
+        raise InputError(f"{cause} fitted model to simulate. Infer the network with auto, dlmra-ml or bayes.")
+    return network.dynamics, network.data
+
+
+def take(dynamics: Dynamics, draws: Ints) -> Dynamics:
+    """These draws alone."""
+    count, record = len(dynamics.initial), cast(Any, dynamics)
+    fields = {name: getattr(record, name) for name in record.__dataclass_fields__ if name != "noise"}
+    drawn = {name: array[draws] for name, array in fields.items() if array.ndim > 1 and len(array) == count}
+    return cast(Dynamics, replace(record, **drawn))
+
+
+def thinned(dynamics: Dynamics, most: int) -> Dynamics:
+    """The point estimate and at most `most` other draws, evenly spread."""
+    count = len(dynamics.initial)
+    return dynamics if count <= most + 1 else take(dynamics, np.linspace(0, count - 1, most + 1).astype(np.int64))
+
+
+def noise_sd(dynamics: Dynamics, levels: Floats) -> Floats:
+    """The standard deviation of one measurement of each level; nodes are the last axis."""
+    return np.hypot(dynamics.noise[0], dynamics.noise[1] * levels)
+
+
+def band(levels: Floats, level: float = 0.9) -> tuple[Floats, Floats]:
+    """The central share `level` of the draws on axis 0, without the point estimate; NaN if there are none.
+
+    A draw that ran away counts against both ends, so that losing draws never narrows a band.
+
+    >>> band(np.array([0, *range(1, 19), np.nan]))
+    (np.float64(-inf), np.float64(inf))
+    """
+    draws = levels[1:]
+    if len(draws) < 2:
+        return np.full(levels.shape[1:], np.nan), np.full(levels.shape[1:], np.nan)
+    # A further draw falls below the k-th of n with probability k / (n + 1).
+    beyond = max(round((len(draws) + 1) * (1 - level) / 2) - 1, 0)
+    lost = np.isnan(draws)
+    lower = np.partition(np.where(lost, -np.inf, draws), beyond, axis=0)[beyond]
+    upper = -np.partition(np.where(lost, -np.inf, -draws), beyond, axis=0)[beyond]
+    return lower, upper

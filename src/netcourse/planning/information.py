@@ -1,0 +1,124 @@
+"""What a sample would tell about the weights, by linearising a fit around its own courses.
+
+The unknowns are the small changes in dx/dt = rates(x) + δF x + δb + δE u and in the initial state. A sample moves
+with them as H δ, in units of its noise, and adds Hᵀ H to their precision. Nodes are in units of their spread and time
+in that of the whole course, so the data's units change nothing. Arrays have a leading axis of draws.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from netcourse.core.arrays import Bools, Floats
+from netcourse.core.courses import Course, TimeCourses
+from netcourse.core.dynamics import Dynamics
+from netcourse.planning.draws import noise_sd
+from netcourse.planning.integration import integrated_exponential
+from netcourse.planning.replay import conditions_of, node_spreads, subdivided, time_span
+from netcourse.planning.simulation import first_state, simulate
+
+_STEPS = 30  # at least so many a course
+_LEAST_NOISE = 0.01  # of a node's spread; no real measurement is as exact as a fit to exact data believes
+_WILDEST = 100.0  # spreads away from the initial state; a draw that goes further is not believed there
+_VAGUE = 1e-2
+
+
+@dataclass(frozen=True, eq=False)
+class Linearisation:
+    """A fit's draws beside its data. The weights are the first nodes² unknowns."""
+
+    dynamics: Dynamics
+    data: TimeCourses
+    pretreated: bool
+
+    def precision(self) -> Floats:
+        """What the data and a prior as wide as the fitted weights say, shape (draws, unknowns, unknowns)."""
+        size, information = len(self.data.nodes), 0
+        for course in self.data.courses:
+            rows = self.sensitivities(course) * np.sqrt(course.counts)[..., np.newaxis]
+            rows = rows.reshape(len(rows), -1, rows.shape[-1])
+            information += rows.mT @ rows
+        typical = np.median(np.mean(self._jacobians(self.dynamics.initial) ** 2, axis=(1, 2)))
+        prior = np.full(rows.shape[-1], _VAGUE / max(typical, 1))
+        prior[: size**2] /= _VAGUE
+        return information + np.diag(prior)
+
+    def sensitivities(self, course: Course) -> Floats:
+        """H for one sample at each of a course's times, shape (draws, times, nodes, unknowns).
+
+        It follows from dS/dt = J S + the direct effect of each unknown. Held nodes are inputs and tell nothing.
+        """
+        parts = -(-_STEPS // max(len(course.times) - 1, 1))
+        conditions = conditions_of(self.data, course, subdivided(course.times, parts))
+        levels = simulate(self.dynamics, conditions, first_state(self.dynamics, conditions, self.pretreated))
+        spreads, initial = node_spreads(self.data), self.dynamics.initial[:, np.newaxis]
+        believed = np.logical_and.accumulate((np.abs(levels - initial) < _WILDEST * spreads).all(axis=2), axis=1)
+        levels = np.where(believed[..., np.newaxis], levels, initial)
+        free, shifts = ~conditions.held[0], (levels - initial) / spreads
+
+        jacobians = np.stack([self._jacobians(states) for states in levels.swapaxes(0, 1)], axis=1) * free[:, None]
+        steps = np.diff(conditions.times)[:, np.newaxis, np.newaxis] / np.ptp(time_span(self.data))
+        exponents = (jacobians[:, 1:] + jacobians[:, :-1]) / 2 * steps * believed[:, 1:, np.newaxis, np.newaxis]
+        averages = integrated_exponential(exponents, 1.0)
+        inputs = np.column_stack([np.ones(len(conditions.times)), conditions.doses])
+
+        current = self._at_start(jacobians[:, 0], shifts[:, 0], free, inputs.shape[1])
+        found = [current]
+        for step in range(len(steps)):
+            direct = _direct_effects(shifts[:, step : step + 2].mean(axis=1), inputs[step]) * free[:, np.newaxis]
+            current = current + averages[:, step] @ (exponents[:, step] @ current + steps[step] * direct)
+            found.append(current)
+        # Noise is averaged over draws, or a level that one draw happens to put at 0 would seem to be exact.
+        noise = np.sqrt(np.mean(noise_sd(self.dynamics, levels[:, ::parts]) ** 2, axis=0)) / spreads
+        weights = believed[:, ::parts, np.newaxis] / np.maximum(noise, _LEAST_NOISE)
+        scaled: Floats = np.stack(found[::parts], axis=1) * weights[..., np.newaxis]
+        return scaled
+
+    def _jacobians(self, states: Floats) -> Floats:
+        spreads = node_spreads(self.data)
+        scaled: Floats = self.dynamics.jacobians(states) * spreads / spreads[:, np.newaxis]
+        return scaled * np.ptp(time_span(self.data))
+
+    def _at_start(self, jacobians: Floats, shifts: Floats, free: Bools, inputs: int) -> Floats:
+        """S at the first time. After pretreatment, J δx + δF (x − initial) = J δinitial for the free nodes."""
+        direct, size = _direct_effects(shifts, np.zeros(inputs)), len(free)
+        start = np.zeros_like(direct)
+        start[:, free, -size:] = np.eye(size)[free]
+        if self.pretreated and not free.all():
+            direct[..., -size:] = -jacobians * ~free
+            start[:, free] -= np.linalg.pinv(jacobians[:, free][:, :, free]) @ direct[:, free]
+        return start
+
+
+def _direct_effects(shifts: Floats, inputs: Floats) -> Floats:
+    """d rates / d unknowns, shape (draws, nodes, unknowns), for the weights, the inputs and the initial state."""
+    (draws, size), nodes = shifts.shape, np.arange(shifts.shape[1])[:, np.newaxis]
+    effects = np.zeros((draws, size, size * (size + len(inputs) + 1)))
+    effects[:, nodes, size * nodes + nodes.T] = shifts[:, np.newaxis]
+    effects[:, nodes, size**2 + len(inputs) * nodes + np.arange(len(inputs))] = inputs
+    return effects
+
+
+def variance_removed(covariance: Floats, samples: Floats, weights: int) -> Floats:
+    """The fall in the weights' summed variance from each of some samples (draws, candidates, nodes, unknowns).
+
+    It is the trace of C Hᵀ (I + H C Hᵀ)⁻¹ H C over the first `weights` unknowns, averaged over the draws.
+    """
+    pulled = (samples.reshape(len(samples), -1, samples.shape[-1]) @ covariance).reshape(samples.shape)
+    surprise = np.eye(samples.shape[2]) + pulled @ samples.mT
+    overlap = pulled[..., :weights] @ pulled[..., :weights].mT
+    removed: Floats = np.linalg.solve(surprise, overlap).trace(axis1=2, axis2=3).mean(axis=0)
+    return removed
+
+
+def updated(covariance: Floats, sample: Floats) -> Floats:
+    """The covariance once a sample (draws, rows, unknowns) is in."""
+    pulled = sample @ covariance
+    after = covariance - pulled.mT @ np.linalg.solve(np.eye(sample.shape[1]) + pulled @ sample.mT, pulled)
+    symmetric: Floats = (after + after.mT) / 2
+    return symmetric
+
+
+def summed_variance(covariance: Floats, weights: int) -> float:
+    """The summed variance of the weights, averaged over the draws."""
+    return float(covariance[:, :weights, :weights].trace(axis1=1, axis2=2).mean())

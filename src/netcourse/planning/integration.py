@@ -1,0 +1,93 @@
+"""Steps of dx/dt = rates(x) for many draws at once. States have the shape (draws, variables)."""
+
+from typing import Protocol
+
+import numpy as np
+
+from netcourse.core.arrays import Floats
+
+TOLERANCE = 1e-4
+RUNAWAY = 1e9
+"""A draw that passes this multiple of its usual size is given up, and is NaN from then on."""
+
+_STIFF_AFTER = 60
+_MOST_STEPS = 2000
+
+
+class System(Protocol):
+    """Equations that do not depend on time."""
+
+    def rates(self, states: Floats) -> Floats: ...
+
+    def jacobians(self, states: Floats) -> Floats: ...
+
+
+def integrated_exponential(matrices: Floats, duration: float) -> Floats:
+    """Q = ∫ exp(J t) dt from 0 to `duration`, for each matrix J. A linear system moves by exactly Q rates(x).
+
+    A Taylor series gives Q for a short time, and Q(2t) = 2 Q + Q J Q doubles it, however stiff or singular J is.
+
+    >>> integrated_exponential(np.array([[[-1e6]], [[0.0]]]), 2).ravel().round(12).tolist()
+    [1e-06, 2.0]
+    """
+    norms = duration * np.abs(matrices).sum(axis=-1)
+    doublings = int(np.ceil(np.log2(1 + 16 * norms.max(where=np.isfinite(norms), initial=0))))
+    short, identity = duration / 2**doublings, np.eye(matrices.shape[-1])
+    series = identity + matrices * (short / 7)
+    for order in range(6, 1, -1):
+        series = identity + matrices @ series * (short / order)
+    integral: Floats = short * series
+    for _ in range(doublings):
+        integral = 2 * integral + integral @ matrices @ integral
+    return integral
+
+
+def advance(system: System, states: Floats, duration: float, sizes: Floats) -> Floats:
+    """The states after `duration`. Each draw has its own step, and steps turn implicit if explicit ones crawl.
+
+    Args:
+        sizes: Each variable's usual magnitude, against which errors are judged.
+    """
+    left = np.where(np.isfinite(states).all(axis=1), duration, 0.0)
+    step = left
+    for attempt in range(_MOST_STEPS):
+        if not left.any():
+            break
+        step = np.minimum(step, left)
+        method = _bogacki_shampine if attempt < _STIFF_AFTER else _rosenbrock
+        proposed, error = method(system, states, step[:, np.newaxis])
+        excess = np.abs(error / (sizes + np.abs(states))).max(axis=1) / TOLERANCE
+        accepted = excess <= 1
+        states = np.where(accepted[:, np.newaxis], proposed, states)
+        left = np.where(accepted, left - step, left)
+        step = step * np.fmin(5, np.fmax(0.2, 0.8 / np.cbrt(excess)))
+        lost = (np.abs(states) > RUNAWAY * sizes).any(axis=1)
+        states[lost], left[lost] = np.nan, 0
+    return np.where(left[:, np.newaxis] > 0, np.nan, states)
+
+
+def _bogacki_shampine(system: System, states: Floats, step: Floats) -> tuple[Floats, Floats]:
+    """An explicit step of order 3, and its error."""
+    first = system.rates(states)
+    second = system.rates(states + step / 2 * first)
+    third = system.rates(states + step * 3 / 4 * second)
+    proposed = states + step * (2 * first + 3 * second + 4 * third) / 9
+    return proposed, step * (-5 * first + 6 * second + 8 * third - 9 * system.rates(proposed)) / 72
+
+
+def _rosenbrock(system: System, states: Floats, step: Floats) -> tuple[Floats, Floats]:
+    """Shampine and Reichelt's L-stable step of order 2, and its error."""
+    damping = step[..., np.newaxis] / (2 + np.sqrt(2)) * np.nan_to_num(system.jacobians(states))
+    inverse = np.linalg.inv(np.eye(states.shape[1]) - damping)
+    at_start = system.rates(states)
+    first = apply(inverse, at_start)
+    halfway = system.rates(states + step / 2 * first)
+    second = apply(inverse, halfway - first) + first
+    proposed = states + step * second
+    third = apply(inverse, system.rates(proposed) - (6 + np.sqrt(2)) * (second - halfway) - 2 * (first - at_start))
+    return proposed, step * (first - 2 * second + third) / 6
+
+
+def apply(matrices: Floats, vectors: Floats) -> Floats:
+    """Each draw's matrix times its vector."""
+    return (matrices @ vectors[..., np.newaxis])[..., 0]

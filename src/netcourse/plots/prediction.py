@@ -1,0 +1,47 @@
+"""Predicted courses with their bands."""
+
+import textwrap
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from netcourse.plots.style import BLUE, GREY, PAGE_WIDTH, page
+
+MOST_PANELS = 20
+_COLUMNS = 4
+
+
+def draw_prediction(ax: Axes, rows: pd.DataFrame, level: float) -> Axes:
+    """One node's rows of `Prediction.table`. A band without an end runs off the axes."""
+    ax.plot(rows["time"], rows["vehicle"], color=GREY, linestyle="--", label="vehicle")
+    ax.plot(rows["time"], rows["value"], color=BLUE, marker="o" if len(rows) < 12 else "", label="predicted")
+    if rows["lower"].notna().any():
+        low, high = ax.get_ylim()
+        bounds = np.clip(rows[["lower", "upper"]].to_numpy().T, low - 2 * (high - low), high + 2 * (high - low))
+        ax.fill_between(rows["time"], *bounds, color=BLUE, alpha=0.2, linewidth=0, label=f"{100 * level:g} % band")
+        ax.set_ylim(max(ax.get_ylim()[0], low - 2 * (high - low)), min(ax.get_ylim()[1], high + 2 * (high - low)))
+    return ax
+
+
+def prediction_figure(table: pd.DataFrame, title: str, level: float, time_unit: str = "") -> Figure:
+    """A panel a node. Of many nodes, those whose change is largest beside their vehicle level."""
+    largest = table[["change", "vehicle"]].abs().groupby(table["node"], sort=False).max()
+    moved = (largest["change"] / largest["vehicle"]).fillna(0).nlargest(MOST_PANELS)
+    nodes = [node for node in largest.index if node in moved]
+    if len(nodes) < len(largest):
+        title += f" (the {len(nodes)} of {len(largest)} nodes that change most)"
+    columns = min(len(nodes), _COLUMNS)
+    rows = -(-len(nodes) // columns)
+    figure = page(0.8 + 1.45 * rows, PAGE_WIDTH)
+    for position, node in enumerate(nodes, start=1):
+        ax = draw_prediction(figure.add_subplot(rows, columns, position), table[table["node"] == node], level)
+        ax.set_title(node, parse_math=False)
+        ax.locator_params(nbins=4)
+        if position > len(nodes) - columns:
+            ax.set_xlabel(f"Time ({time_unit})" if time_unit else "Time", parse_math=False)
+    figure.suptitle(textwrap.fill(title, 110), parse_math=False)
+    figure.supylabel("Level")
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    return figure
