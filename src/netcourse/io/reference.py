@@ -1,4 +1,4 @@
-"""Reads lists of edges: reference networks, what a user knows beforehand, and our own edges.tsv."""
+"""Reads lists of edges and names: reference networks, what a user knows beforehand, and our own edges.tsv."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from netcourse.core.network import Network
 from netcourse.io.parsing.headings import words
 from netcourse.io.parsing.numbers import parse_number
 from netcourse.io.parsing.sheets import open_sheets
-from netcourse.io.parsing.tables import label
+from netcourse.io.parsing.tables import find_table, label
 
 _HEADINGS = {
     "source": "source|from|regulator|tf|gene1|gene 1|node1|node 1|source node|source gene|parent|cause",
@@ -20,6 +20,7 @@ _HEADINGS = {
     "effect": "weight|sign|type|interaction|effect|mode|mor|relation|regulation|edge|value|exists",
     "called": "called",
 }
+_LIST_HEADINGS = "node|nodes|gene|genes|name|names|symbol|gene symbol|protein|regulator|regulators"
 _EFFECTS = {
     1.0: "+|->|activates|activation|activator|activate|positive|up|promotes|induces|stimulates|stimulation",
     -1.0: "-|−|–|inhibits|inhibition|inhibitor|inhibit|represses|repression|repressor|negative|down",
@@ -41,8 +42,7 @@ def read_edges(path: str | Path) -> list[Edge]:
 
     A node that SIF lists alone comes as an absent edge to itself. A column of nothing but 0 and 1 states no signs.
     """
-    sheet = open_sheets(path)[0]
-    rows = {n: [label(cell) for cell in row] for n, row in sheet.rows.items() if not label(row[0]).startswith("#")}
+    rows = _rows(path)
     stated = _from_sif(rows, path) if Path(path).suffix.lower() == ".sif" else _from_columns(rows, path)
     if not stated:
         raise InputError(f"{path} lists no edges. Give each a row with its source and its target.")
@@ -66,6 +66,35 @@ def read_network(path: str | Path, nodes: Sequence[str] | None = None) -> Networ
             # An edge that is listed with both signs exists, but its sign is unknown.
             weight[target, source] = np.nan if not weight[target, source] * edge.effect >= 0 else edge.effect
     return Network.of(names, called=weight != 0, weight=weight, score=(weight != 0).astype(float))
+
+
+def read_result(path: str | Path) -> Network:
+    """A table such as edges.tsv, with its weights, scores and calls. Pairs that it omits rank last."""
+    table = find_table(open_sheets(path)[0])
+    columns = {words(heading): column for column, heading in enumerate(table.headings)}
+    if not {"source", "target", "score", "called"} <= columns.keys():
+        raise InputError(f"{path} lacks source, target, score or called. Give what `netcourse infer` wrote first.")
+    ends = [table.labels(columns[end]) for end in ("target", "source")]
+    positions = {name: n for n, name in enumerate(sorted(set().union(*ends), key=natural_key))}
+    where = tuple([positions[name] for name in names] for names in ends)
+    matrices = {name: np.full((len(positions),) * 2, np.nan) for name in ("weight", "score") if name in columns}
+    for name, matrix in matrices.items():
+        matrix[where] = table.numbers([columns[name]])[:, 0]
+    called = np.zeros((len(positions),) * 2, bool)
+    called[where] = [text.casefold() in ("true", "1", "yes") for text in table.labels(columns["called"])]
+    return Network.of(list(positions), called=called, weight=matrices.get("weight"), score=matrices["score"])
+
+
+def read_names(path: str | Path) -> list[str]:
+    """The names in a file's only row, or else in its first column, less a heading such as "gene"."""
+    rows = [list(filter(None, row)) for row in _rows(path).values()]
+    names = rows[0] if len(rows) == 1 else [row[0] for row in rows]
+    return names[1:] if names and words(names[0]) in _LIST_HEADINGS.split("|") else names
+
+
+def _rows(path: str | Path) -> dict[int, list[str]]:
+    rows = open_sheets(path)[0].rows
+    return {line: [label(cell) for cell in row] for line, row in rows.items() if not label(row[0]).startswith("#")}
 
 
 def _effect(text: str) -> float:

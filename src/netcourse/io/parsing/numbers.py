@@ -6,14 +6,13 @@ from collections.abc import Iterable
 
 from netcourse.io.parsing.sheets import Cell
 
-MISSING = frozenset(
-    "|-|--|–|—|.|?|na|n/a|n.a.|<na>|nan|nd|n.d.|null|none|missing|undetermined|undet|no ct"
-    "|#n/a|#nv|#div/0!|#value!|#num!|#ref!".split("|")
-)
+_MISSING_MARKS = "|-|--|–|—|.|?|#n/a|#nv|#div/0!|#value!|#num!|#ref!"
+_MISSING_WORDS = "na|n/a|n.a.|<na>|nan|nd|n.d.|null|none|missing|undetermined|undet|no ct"
+_MISSING = frozenset(f"{_MISSING_MARKS}|{_MISSING_WORDS}".split("|"))
 
 # 1,234 and 1.234 may each be a thousand or so, or about one.
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,' ’])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d*)?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,' \u2019])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d*)?")
 _PROOF = {
     mark: re.compile(
         rf"^[+−-]?(?:(?![1-9]\d{{0,2}}[{mark}]\d{{3}}$)[\d{other}]*[{mark}]\d+(?:[eE][+-]?\d+)?"
@@ -41,7 +40,7 @@ def decimal_mark(cells: Iterable[Cell], delimiter: str) -> str:
 
 def is_missing(cell: Cell) -> bool:
     """Whether a cell says that nothing was measured."""
-    return cell is None or (isinstance(cell, str) and cell.casefold() in MISSING)
+    return cell is None or (isinstance(cell, str) and cell.casefold() in _MISSING)
 
 
 def parse_number(cell: Cell, decimal: str) -> float:

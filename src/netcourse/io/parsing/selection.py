@@ -8,11 +8,11 @@ import numpy as np
 
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError
+from netcourse.core.knowledge import Pairs
 from netcourse.io.parsing.samples import listed
 from netcourse.io.parsing.scales import stacked
 
 MAX_NODES = 2000
-"""No network is fitted to more nodes than this."""
 CUT_DOWN = "Keep fewer with --nodes, --regulators or --most-variable."
 
 _CATALOGUE = 20
@@ -27,6 +27,22 @@ def spelt_as_in(data: TimeCourses, names: Collection[str], catalogue: bool = Fal
         for name in (name for name, node in found.items() if node is None):
             data.index(name)
     return list(dict.fromkeys(filter(None, found.values())))
+
+
+def known_pairs(data: TimeCourses, pairs: Pairs) -> Pairs:
+    """The pairs between the data's nodes, in its spelling. Lists of edges are catalogues."""
+    if any(isinstance(pair, str) for pair in pairs):
+        raise InputError("Give each known edge as a (source, target) pair.")
+    nodes = spelt_as_in(data, [name for pair in pairs for name in pair], catalogue=True)
+    known = {node.casefold(): node for node in nodes} | {node: node for node in nodes}
+    spelt = ([known.get(name) or known.get(name.casefold(), "") for name in pair] for pair in pairs)
+    return [pair for pair in spelt if all(pair)]
+
+
+def check_size(data: TimeCourses) -> None:
+    """Refuse what no method can fit."""
+    if len(data.nodes) > MAX_NODES:
+        raise InputError(f"There are {len(data.nodes):,} nodes, and a network can have {MAX_NODES:,}. {CUT_DOWN}")
 
 
 def choose(

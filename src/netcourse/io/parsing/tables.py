@@ -118,9 +118,8 @@ def find_table(sheet: Sheet, decimal: str | None = None) -> Table:
     top = _heading_row(sheet.rows)
     headings, notes = [label(cell) for cell in sheet.rows[top]], list[str]()
     rows = _body({number: row for number, row in sheet.rows.items() if number > top}, sheet.rows[top], notes)
-    if rows and not any(map(_has_digit, units := rows[min(rows)])) and any(map(_has_digit, rows[max(rows)])):
-        if all(re.fullmatch(r"[(\[].*[)\]]|[^\d]{0,12}", label(cell)) for cell in units):
-            headings = _with_time_unit(headings, rows.pop(min(rows)))
+    if len(rows) > 1 and _holds_units(rows[min(rows)]) and not _holds_units(rows[max(rows)]):
+        headings = _with_time_unit(headings, rows.pop(min(rows)))
     if not rows:
         raise InputError(f"{sheet.origin} has no rows of data under its headings. Add a row for each sample.")
     if all(len(row) == len(headings) + 1 and row[-1] != "" for row in rows.values()):
@@ -147,6 +146,11 @@ def _filled(row: list[Cell]) -> int:
 
 def _has_digit(cell: Any) -> bool:
     return not isinstance(cell, str) or any(map(str.isdigit, cell))
+
+
+def _holds_units(row: list[Cell]) -> bool:
+    """Whether a row has no digits, and is not merely a node that was never measured."""
+    return not any(map(_has_digit, row)) and not (all(map(is_missing, row[1:])) and "" not in row)
 
 
 def _is_comment(row: list[Cell]) -> bool:

@@ -15,7 +15,7 @@ _SECONDS = {"ms": 0.001, "s": 1, "min": 60, "h": 3600, "d": 86400, "weeks": 6048
 _SPELLINGS = {
     "ms": "ms msec milliseconds",
     "s": "s sec secs second seconds",
-    "min": "m min mins minute minutes minuten ' ′ ’",
+    "min": "m min mins minute minutes minuten ' \u2032 \u2019",
     "h": "h hr hrs hour hours hpi hpf std stunden",
     "d": "d day days dpi dpf tage",
     "weeks": "w wk wks week weeks",

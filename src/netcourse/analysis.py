@@ -1,0 +1,92 @@
+"""The whole path from a user's files to a folder of results, for the command and the workflow alike."""
+
+import hashlib
+import platform
+import re
+from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from netcourse import __version__
+from netcourse.core.courses import TimeCourses
+from netcourse.core.errors import InputError
+from netcourse.core.network import Network
+from netcourse.core.plugins import METHODS
+from netcourse.inference import infer
+from netcourse.io import reading
+from netcourse.io.folder import check_folder, write_folder
+from netcourse.io.parsing.selection import CUT_DOWN, check_size, known_pairs, spelt_as_in
+from netcourse.report.page import render
+
+_KNOWN_EDGES = ("required", "forbidden", "likely")
+
+
+def analyse(
+    files: Sequence[str | Path],
+    out: str | Path,
+    *,
+    read: Mapping[str, Any] | None = None,
+    method: str = "auto",
+    options: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    left_out: int | None = None,
+    on_read: Callable[[TimeCourses], None] = lambda data: None,
+) -> Network:
+    """Read, infer, and write the files of docs/output.md. If anything fails, `out` stays as it was.
+
+    Args:
+        read: Keywords of `netcourse.read`.
+        options: Keywords of the method. Its `regulators` also tell the reader which nodes to keep.
+        left_out: How many experiments the report leaves out and predicts; by default fewer for larger networks.
+        on_read: Sees the data before it is fitted.
+    """
+    read, options = dict(read or {}), dict(options or {})
+    inputs = [Path(file) for file in [*files, read.get("samples")] if file]
+    check_folder(Path(out), inputs)
+    data = reading.read(list(files), **{"regulators": options.get("regulators")} | read)
+    provenance = {"inputs": [{"path": str(path), "sha256": _checksum(path)} for path in inputs], "read": read}
+    on_read(data)
+    check_size(data)
+    METHODS.check_options(method, options)
+    options = _about(data, options)
+    network = _infer(data, method, seed, options)
+    provenance |= {
+        "method": method,
+        "options": METHODS.options(method) | options,
+        "seed": seed,
+        "versions": _versions(),
+    }
+    write_folder(network, render(network, seed=seed, options=options, left_out=left_out), provenance, Path(out))
+    return network
+
+
+def _infer(data: TimeCourses, method: str, seed: int, options: dict[str, Any]) -> Network:
+    try:
+        return infer(data, method, seed, **options)
+    except InputError as error:
+        # A method that has a size limit names the count of nodes, but knows nothing of the command's options.
+        if re.search(rf"nodes.* not {len(data.nodes):,}\b|nodes.* not {len(data.nodes)}\b", str(error)):
+            raise InputError(f"{error} {CUT_DOWN}") from error
+        raise
+
+
+def _about(data: TimeCourses, options: dict[str, Any]) -> dict[str, Any]:
+    """The options with prior knowledge narrowed to the data's nodes, and spelt as the data spells them."""
+    known: dict[str, Any] = {name: known_pairs(data, options[name]) for name in _KNOWN_EDGES if options.get(name)}
+    if options.get("regulators") is not None:
+        known["regulators"] = spelt_as_in(data, options["regulators"], catalogue=True)
+    return options | known
+
+
+def _checksum(path: Path) -> str | None:
+    """None for a pipe, which can be read only once."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("numpy", "scipy", "numba")}
+    return {"netcourse": __version__, "python": platform.python_version()} | libraries

@@ -1,0 +1,80 @@
+"""`netcourse infer`: from files to a folder of results."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from netcourse.cli.console import showing_progress
+from netcourse.cli.options import Data, Decimal, MostVariable, Nodes, Regulators, Samples, Scale, edges_in, names_in
+from netcourse.core.errors import InputError
+
+
+def _edges(meaning: str) -> Any:
+    return typer.Option(metavar="EDGES", help=f"Edges that {meaning}: A:B,B:C or a file of sources and targets.")
+
+
+def infer(
+    data: Data,
+    out: Annotated[Path, typer.Option(help="The folder for the results.")] = Path("network"),
+    method: Annotated[str, typer.Option(help="auto, bayes, dlmra-ml, dlmra or another of docs/methods.")] = "auto",
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option of the method. May be repeated.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same network.")] = 0,
+    cores: Annotated[int | None, typer.Option(min=1, help="How many cores to use; all by default.")] = None,
+    samples: Samples = None,
+    scale: Scale = None,
+    decimal: Decimal = None,
+    nodes: Nodes = None,
+    regulators: Regulators = None,
+    most_variable: MostVariable = None,
+    required: Annotated[str | None, _edges("are known to exist")] = None,
+    likely: Annotated[str | None, _edges("probably exist")] = None,
+    forbidden: Annotated[str | None, _edges("cannot exist")] = None,
+    leave_out: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="How many experiments the report leaves out and predicts.")
+    ] = None,
+) -> None:
+    """Infer a network, and write it as tables, for Cytoscape, as SBML and as a report."""
+    from netcourse.analysis import analyse
+    from netcourse.cli.summary import say_data, say_result
+
+    read = {"samples": samples, "scale": scale, "decimal": decimal, "nodes": names_in(nodes)}
+    known = {"required": required, "likely": likely, "forbidden": forbidden}
+    options = dict(map(_method_option, option or [])) | {kind: edges_in(text) for kind, text in known.items() if text}
+    if regulators is not None:
+        options["regulators"] = names_in(regulators)
+    with showing_progress(cores):
+        network = analyse(
+            data,
+            out,
+            read=read | {"most_variable": most_variable},
+            method=method,
+            options=options,
+            seed=seed,
+            left_out=leave_out,
+            on_read=say_data,
+        )
+    say_result(network, out)
+
+
+def _method_option(text: str) -> tuple[str, Any]:
+    """The value is YAML, as in the workflow's config.
+
+    >>> _method_option("start-weights=[-2, 2]"), _method_option("model=open")
+    (('start_weights', [-2, 2]), ('model', 'open'))
+    """
+    import yaml
+
+    name, equals, value = text.partition("=")
+    try:
+        parsed = yaml.safe_load(value)
+    except yaml.YAMLError:
+        equals = ""
+    if not equals:
+        raise InputError(f"The option {text!r} is not understood. Write NAME=VALUE, as in starts=20 or bounds=[-2,2].")
+    with suppress(ValueError):  # YAML takes 1e-3 for text.
+        parsed = float(parsed) if isinstance(parsed, str) else parsed
+    return name.strip().replace("-", "_"), parsed
