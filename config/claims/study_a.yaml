@@ -8,6 +8,7 @@ claims:
         claim: "Fig. 1i: its spread over time, as a multiple of the true weight"
         paper: 10
         bound: at_least
+        if_differs: The paper shows a single draw. On the authors' saved draw, our solution spreads 18 to 25 times.
       direct_stimuli: { claim: "Fig. 1i: both stimuli can come out negative", paper: true }
       least_squares: { claim: "Fig. 1j: at 10:1, least squares has every sign right", paper: true }
 

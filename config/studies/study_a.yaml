@@ -102,7 +102,8 @@ studies:
           networks, coloured as in e; a point in a shaded quadrant has the right sign. (e, f) The mean of the shares of
           positive and of negative parameters that get the right sign, with one standard error over networks. (g) The
           same for the nine weights by dynamic MRA, which also has 50 % inhibitions. Without noise its equations are
-          singular, since in a linear network half an inhibition gives exactly half the response.
+          singular, since in a linear network half an inhibition gives exactly half the response: the black line is
+          their smallest solution.
         uses: [random]
       fig3:
         title: "Fig. 3: cell-state transitions"
@@ -170,7 +171,7 @@ studies:
         title: "Fig. S5: agreement among the starts"
         caption: >-
           The coefficient of variation of each parameter of the three-node networks, over those of the ten starts whose
-          sum of squares is below 1e-4 or below twice the least. Bins are 0.05 wide, and the last holds all above it.
+          sum of squares is below 1e-4 or below twice the least. Bins are 0.1 wide.
         script: random_supplements:convergence
         uses: [random]
       figS6:

@@ -22,24 +22,25 @@ NOISE = 0.1
 def build(results: Results) -> Output:
     truth = results.truths("activator", replicate=0)[0].network
     parameters = named_parameters(results, "activator")
-    figure = page(6.6)
-    top, bottom = strips(figure, 2.3, 1)
-    axes = top.subplot_mosaic("abcC;adeE;afgG", width_ratios=[1.7, 1.15, 1, 1])
-    letter(axes["a"], "a", "Single activator")
-    draw_productions(axes["a"], draw_jacobian(axes["a"], truth.weight, absent=~truth.called))
-    axes["a"].set_anchor("N")
+    figure = page(5.4)
+    top, middle, bottom = strips(figure, 1, 1, 1.35)
+    diagram, *designs = top.subplots(1, 4, width_ratios=[1.5, 1, 1, 1])
+    letter(diagram, "a", "Single activator")
+    draw_productions(diagram, draw_jacobian(diagram, truth.weight, absent=~truth.called))
 
     tables = {}
     cases = {key["noise"]: data for key, data in results.cases("activator", replicate=0)}
+    pairs = middle.subplots(1, 6, sharey=True).reshape(3, 2)
     for number, (design, panel) in enumerate(zip("bdf", "ceg", strict=True)):
-        _draw_design(axes[design], design, truth, cases[0].courses[number])
-        letter(axes[panel], panel)
+        _draw_design(designs[number], design, truth, cases[0].courses[number])
         drawn = []
-        for ax, level in ((axes[panel], 0), (axes[panel.upper()], NOISE)):
-            drawn.append(plot_course(ax, truth.names, cases[level].courses[number]).assign(noise=level))
-            ax.set(title=noise_label(level), xlabel="Time", ylabel="" if level else "Activity", ylim=(-0.15, 3.7))
+        for ax, (level, data) in zip(pairs[number], cases.items(), strict=True):
+            drawn.append(plot_course(ax, truth.names, data.courses[number]).assign(noise=level))
+            ax.set(title=noise_label(level), xlabel=f"Time, {_condition(data.courses[number]).lower()}")
+        letter(pairs[number, 0], panel)
         tables[panel] = pd.concat(drawn)
-    axes["e"].legend(ncols=2, handletextpad=0, columnspacing=0.5)
+    pairs[0, 0].set_ylabel("Activity")
+    pairs[-1, -1].legend(handletextpad=0)
 
     solutions = {"h": ("mra-direct", 0), "i": ("mra-direct", NOISE), "j": ("dlmra", NOISE)}
     for ax, (panel, (method, level)) in zip(bottom.subplots(1, 3), solutions.items(), strict=True):
@@ -64,8 +65,12 @@ def _draw_design(ax: Axes, panel: str, truth: Network, course: Course) -> None:
         if name in course.perturbed:
             draw_input(ax, position, 270, "inhibitor", sign=-1, color=BLACK)
     ax.set_ylim(-0.85, 0.85)
-    letter(ax, panel, "".join(f"{node} inhibited" for node in course.perturbed) or "Vehicle")
+    letter(ax, panel, _condition(course))
     ax.set_anchor("N")
+
+
+def _condition(course: Course) -> str:
+    return "".join(f"{node} inhibited" for node in course.perturbed) or "Vehicle"
 
 
 def _spreads(results: Results, level: float) -> Floats:
@@ -92,7 +97,11 @@ def _claims(results: Results, parameters: pd.DataFrame) -> dict[str, Measurement
     return {
         "direct_exact": Measurement(all(signs_right("mra-direct", 0))),
         "direct_noisy": usually(1 - signs_right("mra-direct", NOISE)),
-        "direct_spread": over_networks(np.median, spread, note="The median over draws of the noise."),
+        "direct_spread": over_networks(
+            np.median,
+            spread,
+            note=f"The median over draws of the noise; {(spread > 10).sum()} of {len(spread)} exceed 10.",
+        ),
         "direct_stimuli": Measurement(negative > 0, note=f"Both are in {negative} of {len(stimuli)} draws."),
         "least_squares": usually(signs_right("dlmra", NOISE)),
     }

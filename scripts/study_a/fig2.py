@@ -11,9 +11,6 @@ from study_a.diagrams import draw_input
 from study_a.estimates import accuracies, by_panel, named_parameters, oscillates, over_networks, typeset
 from study_a.panels import noise_label, plot_accuracies, plot_course, plot_estimates_by_points, strips
 
-TRACE = 1e-4
-"""The noise that stands in for none in dynamic MRA, whose equations are singular on exact linear courses."""
-
 
 def build(results: Results) -> Output:
     fits = {
@@ -37,9 +34,9 @@ def build(results: Results) -> Output:
 
     titles = {"e": "DL-MRA, 2 nodes", "f": "DL-MRA, 3 nodes", "g": "Dynamic MRA, 3 nodes"}
     for ax, (panel, title) in zip(summary.subplots(1, 3, sharey=True), titles.items(), strict=True):
-        tables[panel] = plot_accuracies(ax, scores[panel].query("noise > 0" if panel == "g" else "noise >= 0"))
+        tables[panel] = plot_accuracies(ax, scores[panel])
         letter(ax, panel, title)
-        ax.legend(title="Signal to noise", loc="lower right", ncols=2, columnspacing=1)
+    summary.axes[0].legend(title="Signal to noise", loc="lower right", ncols=2, columnspacing=1)
     summary.axes[0].set_ylabel("Balanced sign accuracy")
     claims = _cell_claims(scores) | _trend_claims(scores)
     for design in ("two", "three"):
@@ -59,9 +56,7 @@ def _draw_connections(ax: Axes) -> None:
 
 def _plot_noise_levels(axes: list[Axes], results: Results) -> pd.DataFrame:
     tables = []
-    cases = [
-        case for case in results.cases("random", design="two", replicate=0, points=11) if case.key["noise"] != TRACE
-    ]
+    cases = results.cases("random", design="two", replicate=0, points=11)
     highest = max(data.courses[0].values.max() for _, data in cases)
     for ax, (key, data) in zip(axes, cases, strict=False):
         tables.append(plot_course(ax, data.nodes, data.courses[0]).assign(noise=key["noise"]))
@@ -74,19 +69,17 @@ def _plot_noise_levels(axes: list[Axes], results: Results) -> pd.DataFrame:
 
 def _cell_claims(scores: dict[str, pd.DataFrame]) -> dict[str, Measurement]:
     """Every point of panels e to g, named like f_11_20 for panel f, 11 points and 20 % noise."""
-    claims = {}
-    for panel, table in scores.items():
-        for noise, points, accuracy, error in table.query("noise != @TRACE").to_numpy().tolist():
-            traced = table.query("noise == @TRACE and points == @points and @noise == 0")["accuracy"]
-            note = "".join(f"With a trace of noise (0.01 %) it is {value:.3f}." for value in traced)
-            claims[f"{panel}_{points:.0f}_{100 * noise:.0f}"] = Measurement(accuracy, error, note)
+    claims = {
+        f"{panel}_{points:.0f}_{100 * noise:.0f}": Measurement(accuracy, error)
+        for panel, table in scores.items()
+        for noise, points, accuracy, error in table.to_numpy().tolist()
+    }
     return claims | {f"worst_{panel}": claims[f"{panel}_3_50"] for panel in "ef"}
 
 
 def _trend_claims(scores: dict[str, pd.DataFrame]) -> dict[str, Measurement]:
     two, three, dynamic = (
-        table.query("noise > @TRACE").pivot(index="noise", columns="points", values="accuracy")
-        for table in scores.values()
+        table.query("noise > 0").pivot(index="noise", columns="points", values="accuracy") for table in scores.values()
     )
     both, ahead = two + three, (three > dynamic).to_numpy()
     return {

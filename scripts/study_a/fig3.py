@@ -29,21 +29,27 @@ def build(results: Results) -> Output:
     )
     parameters = named_parameters(results, "cells", kind="edge")
 
-    figure = page(6.3)
-    top, middle, bottom = strips(figure, 1.45, 1, 1.15)
-    diagram, bars = top.subplots(1, 2, width_ratios=[1, 1.2])
-    _draw_chain(diagram)
+    figure = page(6)
+    (chain, courses), (comparison, scatter) = (
+        row.subfigures(1, 2, width_ratios=[1, 1.25]).flat for row in strips(figure, 1, 1)
+    )
+    _draw_chain(chain.subplots())
+    bars = comparison.subplots()
+    course_axes, scatter_axes = (part.subplots(2, 2, sharex=True, sharey=True).ravel() for part in (courses, scatter))
     fitted = fitted_courses(data, results.diagnostics("sum159", "dlmra")["diagnostics"][0])
     tables = {
-        "b": plot_experiments(middle.subplots(1, 4, sharey=True), "b", data, fitted, xlabel="Day", ylabel="Proportion"),
+        "b": plot_experiments(course_axes, "b", data, fitted, xlabel="Day", ylabel="Proportion"),
         "c": plot_bars(bars, rates, [GREY, BLUE]),
-        "d": plot_estimates_by_points(bottom.subplots(1, 4, sharey=True), "d", parameters, true_limit=1.05, limit=2.05),
+        "d": plot_estimates_by_points(scatter_axes, "d", parameters, true_limit=1.05, limit=2.05),
     }
     letter(bars, "c", "Rates (1 stem, 2 basal, 3 luminal)")
     bars.set_ylabel("Rate per day")
     bars.legend(loc="upper left")
-    bottom.axes[0].set_ylabel("Estimate")
-    bottom.axes[-1].legend(loc="center left", bbox_to_anchor=(1, 0.5), markerscale=3, handletextpad=0)
+    scatter_axes[-1].legend(loc="center left", bbox_to_anchor=(1, 0.5), markerscale=2.5, handletextpad=0)
+    for axes, quantity in ((course_axes, "Proportion"), (scatter_axes, "Estimate")):
+        for ax in axes:
+            ax.set_ylabel(quantity)
+            ax.label_outer()
 
     markov, estimated = (np.sign(rates.to_numpy()) * (rates.abs().to_numpy() > NEGLIGIBLE)).T
     return Output(

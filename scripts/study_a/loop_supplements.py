@@ -23,14 +23,16 @@ def fits(results: Results) -> Output:
     figure, tables, errors = page(6.2), [], []
     axes = figure.subplots(4, 4, sharex=True)
     for ax, (key, data), details in zip(axes.flat, cases, diagnostics, strict=False):
-        span = 1.15 * data.courses[0].times[-1]
+        span = 1.25 * data.courses[0].times[-1]
         for number, (course, fitted) in enumerate(zip(data.courses, fitted_courses(data, details), strict=True)):
             samples, line = (replace(one, times=one.times + number * span) for one in (course, fitted))
             drawn = plot_course(ax, data.nodes, samples, line, markersize=1.6)
             tables.append(drawn.assign(loop=key["loop"], time=drawn["time"] - number * span))
             errors.append((fitted.mean - course.mean) / np.abs(data.courses[0].mean).max(axis=0))
+        for number in (1, 3):
+            ax.axvspan((number - 0.1) * span, (number + 0.9) * span, color="#F2F2F2", linewidth=0, zorder=0)
         ax.set_title(f"Model {key['loop']}")
-    ax.set_xticks(span * (np.arange(4) + 0.43), ["Vehicle", *data.nodes])
+    ax.set_xticks(span * (np.arange(4) + 0.4), ["Vehicle", *data.nodes])
     figure.supxlabel("Time, 0 to 10 in each course; the named node is at 50 %")
     figure.supylabel("Activity")
     figure.legend(ax.lines[1:6:2], data.nodes, loc="outside upper right", ncols=3, markerscale=2)

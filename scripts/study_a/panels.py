@@ -100,7 +100,7 @@ def plot_accuracies(ax: Axes, table: pd.DataFrame, **style: Any) -> pd.DataFrame
     for level, cells in table.groupby("noise"):
         line = noise_style(level, elinewidth=0.6, capsize=0) | style
         ax.errorbar(cells["points"], cells["accuracy"], cells["standard_error"], **line)
-    ax.set(xticks=table["points"].unique(), xlabel="Time points", ylim=(0.48, 1.02))
+    ax.set(xticks=table["points"].unique(), xlabel="Time points", ylim=(0.45, 1.02))
     return table
 
 

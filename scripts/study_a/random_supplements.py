@@ -49,7 +49,7 @@ def edge_sizes(results: Results, design: str) -> Output:
     ):
         for level, line in table.groupby("noise"):
             ax.plot(line["size"], line["right"], **noise_style(level))
-        ax.set(xlabel="Size of the true weight", xlim=(0, 2), ylim=(0.4, 1.02))
+        ax.set(xlabel="Size of the true weight", xlim=(0, 2), ylim=(0.35, 1.02))
         letter(ax, panel, f"{points} points")
         tables[panel] = table
     bottom.axes[0].set_ylabel("Fraction with the right sign")
@@ -108,24 +108,25 @@ def convergence(results: Results) -> Output:
     """Fig. S5: how much the parameters vary among the starts that fit well."""
     fits = results.diagnostics("random", "dlmra", design="three")
     spreads = pd.DataFrame(_variations(fits), columns=["points", "noise", "cv"]).explode("cv").astype(float)
-    edges = np.linspace(0, 1, 21)
-    figure, tables = page(2), {}
+    edges = np.linspace(0, 1.1, 12)
+    figure, tables = page(2.1), {}
     axes = figure.subplots(1, 4, sharey=True)
     for ax, panel, (points, table) in zip(axes, "abcd", spreads.groupby("points"), strict=False):
         drawn = []
         for level, values in table.groupby("noise")["cv"]:
-            share = np.histogram(values.clip(upper=1), edges)[0] / len(values)
+            share = np.histogram(values.clip(upper=1.05), edges)[0] / len(values)
             centres = (edges[1:] + edges[:-1]) / 2
-            ax.plot(centres, np.where(share > 0, share, np.nan), linestyle="", markersize=2.5, **noise_style(level))
+            ax.plot(centres, share, markersize=2.5, linewidth=0.8, **noise_style(level))
             drawn.append(pd.DataFrame({"points": points, "noise": level, "cv": centres, "share": share}))
-        ax.set(xlabel="Coefficient of variation", yscale="log", ylim=(8e-4, 1.5), xlim=(-0.03, 1.03))
+        ax.set(xlabel="Coefficient of variation", ylim=(-0.02, 1.02))
+        ax.set_xticks([0, 0.5, 1.05], ["0", "0.5", "> 1"])
         letter(ax, panel, f"{points:.0f} points")
         tables[panel] = pd.concat(drawn)
     axes[0].set_ylabel("Share of parameters")
-    ax.legend(loc="upper right", handletextpad=0)
+    ax.legend(loc="upper right")
     small = (spreads["cv"] < edges[1]).mean()
     return Output(
-        by_panel(**tables), figure, {"peak_at_zero": Measurement(small > 0.5, note=f"{small:.0%} are below 0.05.")}
+        by_panel(**tables), figure, {"peak_at_zero": Measurement(small > 0.5, note=f"{small:.0%} are below 0.1.")}
     )
 
 

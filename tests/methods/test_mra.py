@@ -9,6 +9,7 @@ from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.errors import InputError
 from netcourse.evaluation.scores import sign_accuracy
 from netcourse.models import activator, independent, random_linear
+from netcourse.models._noise import add_noise
 
 
 def network(**options):
@@ -58,6 +59,24 @@ def test_two_strengths_of_one_inhibition_identify_nothing_in_a_linear_network():
     found = infer(network(remaining=[0, 0.5]).data, "mra-dynamic")
     assert (found.flag == "unidentified").all()
     assert "proportional" in found.diagnostics["warnings"][0]
+
+
+def test_a_trace_of_noise_lets_dynamic_mra_find_the_signs():
+    """The paper's noise-free data are not exact, which is why its Fig. 2g does not meet the singularity."""
+    drawn = [
+        random_linear.simulate(np.random.default_rng(seed), non_negative=True, remaining=[0, 0.5]) for seed in range(20)
+    ]
+    found = [infer(add_noise(data, np.random.default_rng(0), 1e-4), "mra-dynamic").weight for data, _ in drawn]
+    assert sign_accuracy(np.array(found), np.array([truth.weight for _, truth in drawn])) > 0.85
+
+
+def test_the_authors_noise_spreads_the_direct_solution_as_in_fig_1i(public_data):
+    saved = loadmat(public_data / "dlmra_authors/Fig1/data_noise.mat", simplify_cells=True)["data"]
+    data, truth = activator.simulate(np.random.default_rng(0))
+    found = infer(data.with_values([saved[name][np.newaxis] for name in ("Y", "YP1", "YP2")]), "mra-direct")
+    multiples = np.array(found.diagnostics["sd_over_time"])[truth.called] / np.abs(truth.weight[truth.called])
+    assert 18 < multiples.min() < multiples.max() < 25
+    assert (found.stimulus < 0).all()
 
 
 def test_other_designs_are_refused_with_the_remedy():

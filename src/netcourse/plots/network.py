@@ -16,6 +16,7 @@ NODE_RADIUS = 0.22
 """In the units of `layout`, where neighbours are 1 apart."""
 
 _GAP = 0.035  # between a node and the end of an edge
+_LABEL_OFFSET = np.array([11, 7])  # points; text is wider than it is high
 _ALONG = np.linspace(0, 1, 101)[:, np.newaxis]
 
 
@@ -43,14 +44,15 @@ def draw_network(
     for target, source in np.argwhere(drawn).tolist():
         edge = target, source
         if source == target:
-            curve, beside = _self_loop(positions[source], positions.mean(axis=0))
+            curve, side = _self_loop(positions[source], positions.mean(axis=0))
         else:
-            curve, beside = _link(positions, source, target, reciprocal=bool(drawn[source, target]))
+            curve, side = _link(positions, source, target, reciprocal=bool(drawn[source, target]))
         style: dict[str, Any] = {"linewidth": 1.0 if widths is None else widths[edge]}
         style |= {"color": GREY} if grey is not None and grey[edge] else {}
         draw_edge(ax, curve, weight[edge], dashed=dashed is not None and bool(dashed[edge]), **style)
         if labels and edge in labels:
-            ax.text(*beside, labels[edge], ha="center", va="center")
+            middle, offset = tuple(curve[len(curve) // 2]), tuple(side * _LABEL_OFFSET)
+            ax.annotate(labels[edge], middle, offset, textcoords="offset points", ha="center", va="center")
     for name, position in zip(names, positions, strict=True):
         ax.add_patch(Circle(tuple(position), NODE_RADIUS, facecolor="#F2F2F2", edgecolor=GREY, linewidth=0.6, zorder=2))
         ax.text(*position, name, ha="center", va="center", zorder=3, parse_math=False)
@@ -73,7 +75,7 @@ def draw_edge(ax: Axes, curve: Floats, sign: float, dashed: bool = False, **styl
 
 
 def _link(positions: Floats, source: int, target: int, reciprocal: bool) -> tuple[Floats, Floats]:
-    """The curve between two nodes' rims, and the place for its label.
+    """The curve between two nodes' rims, and the direction in which its label stands.
 
     It bends no more than it must to clear other nodes. Opposite edges bend apart, each to its own left.
     """
@@ -84,13 +86,13 @@ def _link(positions: Floats, source: int, target: int, reciprocal: bool) -> tupl
     room = np.linalg.norm(curves[:, :, np.newaxis] - positions, axis=3) - NODE_RADIUS - _GAP
     best = np.delete(room, [source, target], axis=2).min(axis=(1, 2), initial=_GAP).argmax()
     outside = (room[best][:, [source, target]] > 0).all(axis=1)
-    return curves[best, outside], start + step / 2 + (bulges[best] + 0.15) * left
+    return curves[best, outside], left
 
 
 def _self_loop(node: Floats, centre: Floats) -> tuple[Floats, Floats]:
-    """A loop on the side of the node that faces away from the centre, and the place for its label."""
+    """A loop that faces away from the centre, and the direction in which its label stands."""
     away = np.arctan2(*(node - centre)[::-1])
     outward = direction(np.array([away]))[0]
     circle = node + 1.5 * NODE_RADIUS * outward + 0.7 * NODE_RADIUS * direction(away + np.pi * (1 - 2 * _ALONG[:, 0]))
     outside = np.linalg.norm(circle - node, axis=1) > NODE_RADIUS + _GAP
-    return circle[outside], node + (2.2 * NODE_RADIUS + 0.16) * outward
+    return circle[outside], outward
