@@ -108,7 +108,7 @@ class Samples:
 
     @cached_property
     def resting(self) -> Floats:
-        """The measured levels before the stimulus: the first of the vehicle courses, or else of those that have them."""
+        """The measured levels before the stimulus: the first in the vehicle, or else in the other courses."""
         starts = self.first[:-1]
         late = self.times[starts] > self.times[starts].min()
         rank = 4 * self.held + 2 * (self.counts[starts] == 0) + (self.held.any(axis=1) | late)[:, np.newaxis]

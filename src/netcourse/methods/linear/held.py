@@ -1,0 +1,74 @@
+"""Held nodes' courses for `dlmra-ml`, which are measured with noise and only now and then.
+
+A knocked-down node mostly follows a fraction of the course that it would have had. That template smooths the
+measurements and gives the shape between them; departures from it are kept as far as they exceed the noise.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from netcourse.core.arrays import Floats
+from netcourse.methods.kernels.propagator import propagate
+from netcourse.methods.linear.inputs import drive, interpolate, stated_fraction, subdivide
+from netcourse.methods.linear.noise import variance
+from netcourse.methods.linear.samples import Samples
+
+_DEGREE = 7
+_STATED_DOUBT = 0.1  # the relative error of a fraction that is stated and not measured
+
+
+def smoothed_drive(samples: Samples, rates: Floats, initial: Floats, noise: Floats) -> tuple[Floats, Floats]:
+    """The propagator's drive, and the standard errors (2, courses, nodes) of each input's gain and offset.
+
+    Args:
+        rates, initial: The present fit. The constant of the rates is the whole production.
+    """
+    doubts = np.zeros((2, *samples.held.shape))
+    by_design: dict[bytes, Floats] = {}
+
+    @cache
+    def template(course: int) -> Floats:
+        rows = samples.rows[course]
+        key = samples.times[rows].tobytes() + samples.doses[rows].tobytes()
+        if key not in by_design:
+            by_design[key] = _unperturbed(samples, rows, rates, initial)
+        return by_design[key]
+
+    def curve(course: int, node: int, at: Floats) -> Floats:
+        rows, shape = samples.rows[course], template(course)[:, :, node]
+        known = samples.counts[rows, node] > 0
+        if not known.any():
+            doubts[0, course, node] = _STATED_DOUBT
+            return stated_fraction(samples, course, node) * shape
+        levels, counts = samples.means[rows, node][known], samples.counts[rows, node][known]
+        sampled = np.append(shape[:, 0], shape[-1, -1])[known]
+        if samples.data.scale == "log":
+            gain, offset = 1.0, np.average(levels - sampled, weights=counts)
+        else:
+            weights = counts / variance(noise[:, node], sampled)
+            gain, offset = (weights * sampled) @ levels / (weights @ sampled**2 + 1e-300), 0.0
+        expected = gain * sampled + offset
+        weights = counts / variance(noise[:, node], expected)
+        misfit, freedom = weights @ (levels - expected) ** 2, len(levels) - 1
+        kept = max(1 - (freedom + np.sqrt(2 * freedom)) / (misfit + 1e-300), 0)
+        if samples.data.scale == "linear":
+            doubts[0, course, node] = (1 + weights @ expected**2) ** -0.5
+        doubts[1, course, node] = (kept if samples.data.scale == "linear" else 1) / np.sqrt(weights.sum())
+        return np.asarray(gain * shape + offset + interpolate(samples.times[rows][known], kept * (levels - expected), at))
+
+    return drive(samples, curve, _DEGREE), doubts
+
+
+def _unperturbed(samples: Samples, rows: slice, rates: Floats, initial: Floats) -> Floats:
+    """The fitted course with nothing held, across each step: shape (steps, degree + 1, nodes)."""
+    grid, nodes = subdivide(samples.times[rows], _DEGREE), samples.nodes
+    times = np.append(grid[:, :-1], grid[-1, -1])
+    state = np.ones((len(times), samples.columns))
+    state[:, :nodes] = initial
+    state[:, nodes + 1 :] = np.repeat(samples.doses[rows], _DEGREE, axis=0)[: len(times)]
+    levels = np.empty((len(times), nodes))
+    propagate(rates, times, np.ones(nodes, bool), state, levels, np.empty((len(times), nodes, 0)))
+    # An unstable fit must not blow up the inputs, since the measurements can overrule any finite template.
+    levels = np.nan_to_num(levels).clip(-1e3, 1e3)
+    return levels[_DEGREE * np.arange(len(grid))[:, np.newaxis] + np.arange(_DEGREE + 1)]
