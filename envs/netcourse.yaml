@@ -15,6 +15,7 @@ dependencies:
   - pooch =1.9
   - pyarrow =25
   - python-calamine =0.6
+  - python-libsbml =5
   - pyyaml =6
   - rdata =1.1
   - scikit-learn =1.9
