@@ -9,8 +9,10 @@ import typer
 from netcourse import __version__
 from netcourse.cli.check import check
 from netcourse.cli.console import complain, say
+from netcourse.cli.design import design
 from netcourse.cli.example import example
 from netcourse.cli.infer import infer
+from netcourse.cli.predict import predict
 from netcourse.cli.reproduce import reproduce
 from netcourse.cli.score import score
 from netcourse.core.errors import InputError
@@ -22,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in (example, check, infer, score):
+for command in (example, check, infer, score, predict, design):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
 

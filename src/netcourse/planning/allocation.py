@@ -10,7 +10,7 @@ _MOST_PICKS = 120
 OPENING = 1.5
 
 
-def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: int) -> Ints:
+def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: int, replicates: int) -> Ints:
     """How many samples to take of each experiment at each time. An experiment that is done is sampled at its start.
 
     Samples are added greedily. A sample's worth seldom grows as others come in, so each round looks again only at
@@ -18,7 +18,7 @@ def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: 
 
     Args:
         candidates: Sensitivities, shape (draws, experiments, times, nodes, unknowns).
-        experiments: The most that may be done.
+        experiments, replicates: The most that may be done, and the most samples of one experiment at one time.
     """
     counts, weights = np.zeros(candidates.shape[1:3], np.int64), candidates.shape[3] ** 2
     flat = candidates.reshape(len(candidates), counts.size, *candidates.shape[3:])
@@ -26,7 +26,9 @@ def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: 
     while left := samples - int(counts.sum()):
         begun = counts.any(axis=1)
         cost = np.where(begun, 1.0, OPENING if left > 1 and begun.sum() < experiments else np.inf)[:, np.newaxis]
-        allowed = (begun[:, np.newaxis] | (np.arange(counts.shape[1]) > 0)) & np.isfinite(cost)
+        allowed = (begun[:, np.newaxis] | (np.arange(counts.shape[1]) > 0)) & np.isfinite(cost) & (counts < replicates)
+        if not allowed.any():
+            break  # one sample is left, and cannot make an experiment
         fresh = np.zeros(counts.shape, bool)
         while not fresh.flat[best := int(np.argmax(merit := np.where(allowed, worth / cost, -1)))]:
             shortlist = np.argsort(np.where(fresh, 2, -merit), axis=None)[:_SHORTLIST]
@@ -36,7 +38,7 @@ def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: 
         if not begun[experiment]:
             counts[experiment, 0], left = 1, left - 1
             covariance = updated(covariance, candidates[:, experiment, 0])
-        repeats = min(left, -(-samples // _MOST_PICKS))
+        repeats = min(left, -(-samples // _MOST_PICKS), replicates - counts[experiment, time])
         counts[experiment, time] += repeats
         covariance = updated(covariance, np.sqrt(repeats) * flat[:, best])
     return counts

@@ -22,6 +22,7 @@ MOST_NODES, MOST_SAMPLES = 30, 10_000
 
 # Of the whole course. Responses are quickest at the start, so the candidates are densest there.
 _SHARES = np.array([0, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1])
+_USUAL_REPLICATES = 3
 _MOST_DRAWS = 16
 _SENSITIVITIES = 3e6  # how many numbers the candidates may fill, which sets the draws of a larger network
 
@@ -57,6 +58,7 @@ def design(
     times: Sequence[float] | None = None,
     until: float | None = None,
     experiments: int | None = None,
+    replicates: int | None = None,
     pretreated: bool | None = None,
 ) -> Design:
     """Plan the samples that leave the least expected variance in the weights, over the draws of a pilot fit.
@@ -68,18 +70,20 @@ def design(
         remaining: The fractions that an inhibition can leave. By default, the pilot's strongest and half as strong.
         times: When a sample can be taken. By default, round times `until` the pilot's last.
         experiments: The most experiments to plan.
+        replicates: The most samples of one experiment at one time. By default 3, or as many as the budget needs.
         pretreated: Whether inhibitions begin long before the first sample. By default, as in the pilot.
     """
     dynamics, data = fitted(network)
-    _check_sizes(data, samples, experiments)
+    _check_sizes(data, samples)
     candidates = _candidates(data, perturb, remaining, _candidate_times(data, times, until))
+    limits = _limits(candidates, samples, experiments, replicates)
     size, pilot_pretreated = len(data.nodes), was_pretreated(dynamics, data)
     pretreated = pilot_pretreated if pretreated is None else pretreated
     draws = int(_SENSITIVITIES / (len(candidates) * len(candidates[0].times) * size**2 * (size + 2)))
     pilot = Linearisation(thinned(dynamics, min(max(draws - 1, 0), _MOST_DRAWS)), data, pilot_pretreated)
     precision = pilot.precision()
     sensitivities = np.stack([replace(pilot, pretreated=pretreated).sensitivities(c) for c in candidates], axis=1)
-    counts = allocate(np.linalg.inv(precision), sensitivities, samples, experiments or len(candidates))
+    counts = allocate(np.linalg.inv(precision), sensitivities, samples, *limits)
 
     ranking = _ranking(candidates, counts, precision, sensitivities)
     taken = {course.name for course in data.courses}
@@ -93,15 +97,28 @@ def design(
     return Design(ranking.reset_index(drop=True), courses, _sheet(data, courses), error_left, pretreated, warnings)
 
 
-def _check_sizes(data: TimeCourses, samples: int, experiments: int | None) -> None:
+def _check_sizes(data: TimeCourses, samples: int) -> None:
     if len(data.nodes) > MOST_NODES:
         raise InputError(
             f"A design takes at most {MOST_NODES} nodes, not {len(data.nodes)}. Fit the pilot to fewer, with --nodes."
         )
     if not 2 <= samples <= MOST_SAMPLES:
         raise InputError(f"The budget must be 2 to {MOST_SAMPLES:,} samples, not {samples}.")
-    if experiments is not None and experiments < 1:
-        raise InputError(f"Allow 1 experiment or more, not {experiments}.")
+
+
+def _limits(
+    candidates: Sequence[Course], samples: int, experiments: int | None, replicates: int | None
+) -> tuple[int, int]:
+    """The most experiments and replicates. Piling samples on one time would stake everything on the pilot's model."""
+    if any(limit is not None and limit < 1 for limit in (experiments, replicates)):
+        raise InputError("Allow 1 or more experiments and replicates.")
+    experiments = min(experiments or len(candidates), len(candidates))
+    places = experiments * len(candidates[0].times)
+    if replicates and samples > places * replicates:
+        raise InputError(
+            f"These limits leave room for {places * replicates} samples, not {samples}. Allow more replicates."
+        )
+    return experiments, replicates or max(_USUAL_REPLICATES, -(-2 * samples // places))
 
 
 def _candidate_times(data: TimeCourses, times: Sequence[float] | None, until: float | None) -> Floats:
@@ -148,7 +165,7 @@ def _ranking(candidates: Sequence[Course], counts: Ints, precision: Floats, sens
         planned = " ".join(f"{time:g}" for time in np.repeat(course.times, counts[row]))
         rows.append((node, left, *_value(precision, sensitivities[:, row], spread_out), counts[row].sum(), planned))
     table = pd.DataFrame(rows, columns=["perturbed", "remaining", "information", "error_left", "samples", "times"])
-    return table.sort_values("information", ascending=False, kind="stable")
+    return table.sort_values("error_left", kind="stable")
 
 
 def _planned(candidate: Course, counts: Ints, taken: set[str]) -> Course:

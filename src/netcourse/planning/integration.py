@@ -6,7 +6,7 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 
-TOLERANCE = 1e-4
+TOLERANCE = 3e-4
 RUNAWAY = 1e9
 """A draw that passes this multiple of its usual size is given up, and is NaN from then on."""
 
@@ -54,7 +54,7 @@ def advance(system: System, states: Floats, duration: float, sizes: Floats) -> F
         if not left.any():
             break
         step = np.minimum(step, left)
-        method = _bogacki_shampine if attempt < _STIFF_AFTER else _rosenbrock
+        method = _ralston if attempt < _STIFF_AFTER else _implicit_euler
         proposed, error = method(system, states, step[:, np.newaxis])
         excess = np.abs(error / (sizes + np.abs(states))).max(axis=1) / TOLERANCE
         accepted = excess <= 1
@@ -66,26 +66,23 @@ def advance(system: System, states: Floats, duration: float, sizes: Floats) -> F
     return np.where(left[:, np.newaxis] > 0, np.nan, states)
 
 
-def _bogacki_shampine(system: System, states: Floats, step: Floats) -> tuple[Floats, Floats]:
-    """An explicit step of order 3, and its error."""
+def _ralston(system: System, states: Floats, step: Floats) -> tuple[Floats, Floats]:
+    """Ralston's explicit step of order 3, and its distance from the midpoint rule's."""
     first = system.rates(states)
     second = system.rates(states + step / 2 * first)
     third = system.rates(states + step * 3 / 4 * second)
     proposed = states + step * (2 * first + 3 * second + 4 * third) / 9
-    return proposed, step * (-5 * first + 6 * second + 8 * third - 9 * system.rates(proposed)) / 72
+    return proposed, proposed - states - step * second
 
 
-def _rosenbrock(system: System, states: Floats, step: Floats) -> tuple[Floats, Floats]:
-    """Shampine and Reichelt's L-stable step of order 2, and its error."""
-    damping = step[..., np.newaxis] / (2 + np.sqrt(2)) * np.nan_to_num(system.jacobians(states))
-    inverse = np.linalg.inv(np.eye(states.shape[1]) - damping)
-    at_start = system.rates(states)
-    first = apply(inverse, at_start)
-    halfway = system.rates(states + step / 2 * first)
-    second = apply(inverse, halfway - first) + first
-    proposed = states + step * second
-    third = apply(inverse, system.rates(proposed) - (6 + np.sqrt(2)) * (second - halfway) - 2 * (first - at_start))
-    return proposed, step * (first - 2 * second + third) / 6
+def _implicit_euler(system: System, states: Floats, step: Floats) -> tuple[Floats, Floats]:
+    """One linearly implicit Euler step and two half steps, extrapolated to order 2, and their difference."""
+    damping, identity = step[..., np.newaxis] * np.nan_to_num(system.jacobians(states)), np.eye(states.shape[1])
+    rates, halving = system.rates(states), np.linalg.inv(identity - damping / 2)
+    whole = states + step * apply(np.linalg.inv(identity - damping), rates)
+    halfway = states + step / 2 * apply(halving, rates)
+    halves = halfway + step / 2 * apply(halving, system.rates(halfway))
+    return 2 * halves - whole, halves - whole
 
 
 def apply(matrices: Floats, vectors: Floats) -> Floats:

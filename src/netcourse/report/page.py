@@ -10,6 +10,7 @@ from netcourse import __version__
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError
 from netcourse.core.network import Network
+from netcourse.core.plugins import METHODS
 from netcourse.inference import infer
 from netcourse.planning.validation import Check, leave_out
 from netcourse.report.curves import fit_curves
@@ -57,4 +58,7 @@ def _checks(
         most = next((count for nodes, count in _REFITS.items() if len(data.nodes) <= nodes), 0)
     if network.dynamics is None or "method" not in network.diagnostics or not most:
         return []
-    return leave_out(data, lambda rest: infer(rest, network.diagnostics["method"], seed, **options), most)
+    method = network.diagnostics["method"]
+    if "bootstrap" in METHODS.options(method):
+        options = {**options, "bootstrap": 0}  # the check uses the point estimate alone
+    return leave_out(data, lambda rest: infer(rest, method, seed, **options), most)

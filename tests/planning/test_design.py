@@ -1,0 +1,118 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import netcourse
+from netcourse import InputError
+from netcourse.io.writing import write_table
+from netcourse.models._linear import linear_course
+from netcourse.planning.design import design
+from netcourse.planning.draws import noise_sd, thinned
+from netcourse.planning.forecast import forecast
+from netcourse.planning.information import Linearisation, summed_variance, updated, variance_removed
+from netcourse.planning.replay import node_spreads
+
+
+@pytest.mark.parametrize("pretreated", [True, False])
+def test_sensitivities_match_finite_differences_of_the_exact_simulator(known_fit, pretreated):
+    network = known_fit(pretreated=pretreated, points=11, duration=2)
+    system, data = thinned(network.dynamics, 0), network.data
+    course, spreads = data.courses[1], node_spreads(data)
+    found = Linearisation(system, data, pretreated).sensitivities(course)[0]
+    for target, source in np.ndindex(3, 3):
+        change = np.zeros((1, 3, 3))
+        change[0, target, source] = 1e-6 * spreads[target] / spreads[source] / 2
+        moved = replace(system, weights=system.weights + change, basal=system.basal - change @ system.initial[0])
+        expected = (linear_course(moved, course.times, {0: 0}, pretreated) - course.mean) / 1e-6
+        expected /= noise_sd(system, course.mean)
+        np.testing.assert_allclose(found[..., 3 * target + source], expected, atol=0.01 * np.abs(expected).max() + 1e-4)
+
+
+def test_the_worth_of_a_sample_is_the_fall_in_variance_by_inversion():
+    rng = np.random.default_rng(0)
+    rows, sample = rng.normal(size=(1, 20, 6)), rng.normal(size=(1, 2, 6))
+    before, after = np.linalg.inv(rows.mT @ rows), np.linalg.inv(rows.mT @ rows + sample.mT @ sample)
+    np.testing.assert_allclose(updated(before, sample), after)
+    assert variance_removed(before, sample[None], 4)[0] == pytest.approx(summed_variance(before - after, 4))
+
+
+@pytest.mark.parametrize("samples", [2, 7, 30, 500])
+def test_the_plan_spends_the_budget(known_fit, samples):
+    plan = design(known_fit(), samples)
+    assert len(plan.sheet) == plan.ranking["samples"].sum() == samples
+    assert all(course.times[0] == 0 and len(course.times) > 1 for course in plan.courses)
+    assert 0 < plan.error_left < 1
+
+
+def test_limits_are_kept(known_fit):
+    plan = design(known_fit(), 10, perturb=["x2"], remaining=[0.3], times=[1, 2, 4], experiments=2, replicates=2)
+    assert set(plan.sheet["perturbed"]) <= {"", "x2"}
+    assert set(plan.sheet["time"]) <= {0, 1, 2, 4}
+    assert plan.sheet.groupby(["experiment", "time"]).size().max() <= 2
+    assert len(design(known_fit(), 30, experiments=1).courses) == 1
+
+
+def test_the_node_that_the_pilot_left_alone_comes_first(known_fit):
+    network = known_fit(points=21)
+    courses = tuple(course for course in network.data.courses if "x2" not in course.perturbed)
+    plan = design(replace(network, data=replace(network.data, courses=courses)), 8, experiments=1)
+    assert plan.ranking.loc[0, "perturbed"] == "x2"
+    assert set(plan.courses[0].perturbed) == {"x2"}
+
+
+def test_units_change_no_plan(known_fit):
+    network, unit = known_fit(), np.array([1, 1000, 0.01])
+    system, data = network.dynamics, network.data
+    rescaled = replace(
+        system,
+        weights=system.weights * unit[:, None] / unit / 10,
+        basal=system.basal * unit / 10,
+        stimulus=system.stimulus * unit / 10,
+        initial=system.initial * unit,
+        noise=system.noise * [unit, np.ones(3)],
+    )
+    courses = tuple(replace(course, times=10 * course.times, values=course.values * unit) for course in data.courses)
+    other = design(replace(network, dynamics=rescaled, data=replace(data, courses=courses)), 20)
+    pd.testing.assert_frame_equal(
+        other.ranking.drop(columns="times"), design(network, 20).ranking.drop(columns="times")
+    )
+
+
+def test_a_filled_sheet_reads_back_as_the_plan(known_fit, tmp_path):
+    network = known_fit()
+    plan = design(replace(network, data=replace(network.data, time_unit="h")), 24)
+    plan.sheet[["x1", "x2", "x3"]] = np.random.default_rng(0).uniform(0.5, 3, (24, 3))
+    write_table(plan.sheet, tmp_path / "sheet.csv")
+    data = netcourse.read(tmp_path / "sheet.csv")
+    assert data.time_unit == "h"
+    described = lambda courses: {c.name: (c.times.tolist(), c.counts.tolist(), dict(c.perturbed)) for c in courses}  # noqa: E731
+    assert described(data.courses) == described(plan.courses)
+
+
+@pytest.mark.parametrize(
+    ("request_", "words"),
+    [
+        ({"samples": 1}, "budget must be 2"),
+        ({"samples": 9, "perturb": ["y"]}, "Unknown node"),
+        ({"samples": 9, "remaining": [50]}, "from 0 to 1"),
+        ({"samples": 9, "times": [0]}, "times after"),
+        ({"samples": 9, "experiments": 0}, "1 or more"),
+        ({"samples": 9, "experiments": 1, "times": [1], "replicates": 2}, "room for 4 samples"),
+    ],
+)
+def test_impossible_designs_are_refused(known_fit, request_, words):
+    with pytest.raises(InputError, match=words):
+        design(known_fit(), **request_)
+
+
+def test_the_forecast_improves_with_better_data():
+    poor, good = (forecast(3, noise=noise, networks=6).set_index("measure")["mean"] for noise in (0.5, 0.02))
+    assert good.iloc[0] > 0.8 > poor.iloc[0]
+
+
+@pytest.mark.parametrize("study", [{"nodes": 1}, {"nodes": 500}, {"nodes": 4, "noise": 10}, {"nodes": 4, "courses": 0}])
+def test_impossible_forecasts_are_refused(study):
+    with pytest.raises(InputError):
+        forecast(**study)

@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from netcourse import Course, InputError, Network, TimeCourses
+from netcourse.models._linear import linear_course, linear_system
+
+
+def values(prediction, column="value"):
+    return prediction.table.pivot(index="time", columns="node", values=column).to_numpy()
+
+
+def chain(weight=-1.0, scale="linear"):
+    """a' = 1 + 2 drug + weight a and b' = a - b, from (1, 1)."""
+    system = linear_system(np.array([[weight, 0], [1, -1]]), np.array([1, 0.0]), np.zeros(2), initial=np.ones(2))
+    course = Course("drug", np.array([0, 4.0]), np.array([[[1, 1], [3, 3.0]]]), treatments={"drug": np.ones(2, bool)})
+    network = Network.of("ab", called=np.eye(2, dtype=bool), dynamics=replace(system, effects=np.array([[[2], [0.0]]])))
+    return replace(network, data=TimeCourses(("a", "b"), (course,), scale))
+
+
+@pytest.mark.parametrize("pretreated", [True, False])
+def test_inhibitions_begin_as_they_did_in_the_data(known_fit, pretreated):
+    network = known_fit(pretreated=pretreated)
+    prediction = network.predict({"x1": 0.2, "x3": 0.5}, times=[0, 1, 7])
+    expected = linear_course(network.dynamics, np.array([0, 1, 7]), {0: 0.2, 2: 0.5}, pretreated)
+    np.testing.assert_allclose(values(prediction), expected, atol=1e-8)
+    assert (values(prediction, "lower") < expected).all() and (expected < values(prediction, "upper")).all()
+    assert ("long before" in prediction.question) == pretreated
+
+
+def test_a_released_node_recovers_from_where_it_was_held():
+    prediction = chain().predict({"a": 0.25}, during={"a": (1, 2)}, times=[0.5, 1.5, 3])
+    np.testing.assert_allclose(values(prediction)[:, 0], [1, 0.25, 1 - 0.75 / np.e])
+    np.testing.assert_allclose(values(prediction, "change")[:2, 1], [0, -0.75 * (1 - np.exp(-0.5))], atol=1e-12)
+
+
+def test_pulses_of_a_treatment_add_up():
+    prediction = chain().predict(treat=["drug"], during={"drug": [(0, 1), (2, 3)]}, times=[4])
+    assert values(prediction)[0, 0] == pytest.approx(1 + 2 * (1 - np.exp(-1)) * (np.exp(-1) + np.exp(-3)))
+
+
+def test_on_a_log_scale_an_inhibition_is_a_shift():
+    prediction = chain(scale="log").predict({"a": 0.25}, times=[30])
+    np.testing.assert_allclose(values(prediction, "change"), [[-2, -2]])
+    assert any("base 2" in warning for warning in prediction.warnings)
+
+
+def test_a_question_that_the_data_cover_has_no_warning(known_fit):
+    assert known_fit(scatter=0.001).predict({"x1": 0}).warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("network", "question", "words"),
+    [
+        (chain(weight=0.5), {"treat": ["drug"]}, "model is unstable"),
+        (chain(weight=900), {"treat": ["drug"]}, "model is unstable"),
+        (chain(), {"treat": ["drug"], "until": 9}, "Times after 4 are outside"),
+        (chain(), {"inhibit": {"a": 0.5}}, "No experiment perturbed a"),
+        (chain(), {"inhibit": {"a": 0}}, "levels of b are well outside"),
+        (chain(), {"treat": ["drug"]}, "no bands"),
+    ],
+)
+def test_doubts_are_stated(network, question, words):
+    assert any(words in warning for warning in network.predict(**question).warnings)
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ({"inhibit": {"A": 0.2}}, "Did you mean 'a'"),
+        ({"inhibit": {"a": 20}}, "from 0 to 1"),
+        ({"inhibit": {"a": float("nan")}}, "from 0 to 1"),
+        ({"treat": ["other"]}, "Unknown treatment"),
+        ({"during": {"a": (0, 1)}}, "neither inhibited"),
+        ({"inhibit": {"a": 0}, "during": {"a": (2, 1)}}, "later end"),
+        ({"inhibit": {"a": 0}, "during": {"a": (8, 9)}}, "outside the predicted times"),
+        ({"times": [-1, 2]}, "starts at time 0"),
+        ({"until": float("inf")}, "finite"),
+        ({"times": [1], "until": 2}, "not both"),
+        ({"level": 90}, "between 0 and 1"),
+    ],
+)
+def test_impossible_questions_are_refused(question, words):
+    with pytest.raises(InputError, match=words):
+        chain().predict(**question)
+
+
+def test_a_method_without_dynamics_is_refused():
+    with pytest.raises(InputError, match="td-aracne gives edges but no fitted model"):
+        replace(chain(), dynamics=None, diagnostics={"method": "td-aracne"}).predict({"a": 0})
