@@ -45,18 +45,14 @@ def analyse(
     inputs = [Path(file) for file in [*files, read.get("samples")] if file]
     check_folder(Path(out), inputs)
     data = reading.read(list(files), **{"regulators": options.get("regulators")} | read)
-    provenance = {"inputs": [{"path": str(path), "sha256": _checksum(path)} for path in inputs], "read": read}
+    checksums = [{"path": str(path), "sha256": _checksum(path)} for path in inputs]
+    provenance = {"inputs": checksums, "read": read, "versions": _versions()}
     on_read(data)
     check_size(data)
     METHODS.check_options(method, options)
     options = _about(data, options)
     network = _infer(data, method, seed, options)
-    provenance |= {
-        "method": method,
-        "options": METHODS.options(method) | options,
-        "seed": seed,
-        "versions": _versions(),
-    }
+    provenance |= {"method": method, "options": METHODS.options(method) | options, "seed": seed}
     write_folder(network, render(network, seed=seed, options=options, left_out=left_out), provenance, Path(out))
     return network
 
@@ -66,7 +62,7 @@ def _infer(data: TimeCourses, method: str, seed: int, options: dict[str, Any]) -
         return infer(data, method, seed, **options)
     except InputError as error:
         # A method that has a size limit names the count of nodes, but knows nothing of the command's options.
-        if re.search(rf"nodes.* not {len(data.nodes):,}\b|nodes.* not {len(data.nodes)}\b", str(error)):
+        if re.search(rf"up to .* nodes, not {len(data.nodes)}\b", re.sub(r"(?<=\d),(?=\d)", "", str(error))):
             raise InputError(f"{error} {CUT_DOWN}") from error
         raise
 

@@ -12,7 +12,14 @@ _ALIKE = 0.999
 
 def design_limits(data: TimeCourses) -> list[str]:
     """A sentence for each limit, with what would lift it."""
-    checks = (_unperturbed, _too_few_steps, _inseparable_nodes, _inseparable_treatments, _sampling)
+    checks = (
+        _unperturbed,
+        _unexplained_differences,
+        _too_few_steps,
+        _inseparable_nodes,
+        _inseparable_treatments,
+        _sampling,
+    )
     return [sentence for check in checks for sentence in check(data)]
 
 
@@ -28,6 +35,14 @@ def _unperturbed(data: TimeCourses) -> Iterator[str]:
     for column in np.flatnonzero(held.any(axis=0)):
         if partners := [data.nodes[other] for other in range(column) if (held[:, other] == held[:, column]).all()]:
             yield f"{data.nodes[column]} and {partners[0]} are only knocked down together. Knock one down alone."
+
+
+def _unexplained_differences(data: TimeCourses) -> Iterator[str]:
+    if len(plain := [course.name for course in data.courses if not course.perturbed and not course.treatments]) > 1:
+        yield (
+            f"Nothing says how these experiments differ, other than in where they start: {listed(plain)}. The effect "
+            "of a drug or knockdown would be blamed on edges; name it in a column headed 'treatment' or 'perturbed'."
+        )
 
 
 def _too_few_steps(data: TimeCourses) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Reads lists of edges and names: reference networks, what a user knows beforehand, and our own edges.tsv."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from netcourse.core.errors import InputError
 from netcourse.core.network import Network
 from netcourse.io.parsing.headings import words
 from netcourse.io.parsing.numbers import parse_number
-from netcourse.io.parsing.sheets import open_sheets
+from netcourse.io.parsing.samples import spellings
+from netcourse.io.parsing.sheets import Sheet, open_sheets
 from netcourse.io.parsing.tables import find_table, label
 
 _HEADINGS = {
@@ -42,13 +44,16 @@ def read_edges(path: str | Path) -> list[Edge]:
 
     A node that SIF lists alone comes as an absent edge to itself. A column of nothing but 0 and 1 states no signs.
     """
-    rows = _rows(path)
+    rows = _rows(open_sheets(path)[0])
     stated = _from_sif(rows, path) if Path(path).suffix.lower() == ".sif" else _from_columns(rows, path)
     if not stated:
         raise InputError(f"{path} lists no edges. Give each a row with its source and its target.")
     unsigned = {text for _, _, text in stated} <= {"0", "1", "0.0", "1.0", ""}
-    effects = [_effect(text) for _, _, text in stated]
-    return [Edge(s, t, np.nan if unsigned and e else e) for (s, t, _), e in zip(stated, effects, strict=True)]
+    spelt, effects = spellings(name for row in stated for name in row[:2]), [_effect(text) for _, _, text in stated]
+    return [
+        Edge(spelt[source], spelt[target], np.nan if unsigned and effect else effect)
+        for (source, target, _), effect in zip(stated, effects, strict=True)
+    ]
 
 
 def read_network(path: str | Path, nodes: Sequence[str] | None = None) -> Network:
@@ -87,14 +92,15 @@ def read_result(path: str | Path) -> Network:
 
 def read_names(path: str | Path) -> list[str]:
     """The names in a file's only row, or else in its first column, less a heading such as "gene"."""
-    rows = [list(filter(None, row)) for row in _rows(path).values()]
-    names = rows[0] if len(rows) == 1 else [row[0] for row in rows]
+    sheet = open_sheets(path)[0]
+    rows = [list(filter(None, row)) for row in _rows(sheet).values()]
+    names = rows[0] if len(rows) == 1 else [" ".join(row) if sheet.delimiter == " " else row[0] for row in rows]
     return names[1:] if names and words(names[0]) in _LIST_HEADINGS.split("|") else names
 
 
-def _rows(path: str | Path) -> dict[int, list[str]]:
-    rows = open_sheets(path)[0].rows
-    return {line: [label(cell) for cell in row] for line, row in rows.items() if not label(row[0]).startswith("#")}
+def _rows(sheet: Sheet) -> dict[int, list[str]]:
+    rows = {line: [label(cell) for cell in row] for line, row in sheet.rows.items()}
+    return {line: row for line, row in rows.items() if any(row) and not row[0].startswith("#")}
 
 
 def _effect(text: str) -> float:
@@ -130,11 +136,18 @@ def _from_columns(rows: dict[int, list[str]], path: str | Path) -> list[tuple[st
     for line, row in rows.items():
         cells = {role: row[column] for role, column in columns.items() if column < len(row)}
         if cells.get("source") and cells.get("target"):
+            _check_effect(cells.get("effect", ""), f"{path}, line {line}")
             absent = _effect(cells.get("called", "")) == 0
             stated.append((cells["source"], cells["target"], "0" if absent else cells.get("effect", "")))
         elif stated and line != max(rows):
             raise InputError(f"{path}, line {line}: an edge needs a source and a target. Complete or delete the line.")
     return stated
+
+
+def _check_effect(text: str, place: str) -> None:
+    """Any word may name a kind of edge, but a number must be readable."""
+    if re.fullmatch(r"\W*\d[\d\W]*", text) and np.isnan(_effect(text)):
+        raise InputError(f"{place}: {text!r} is not a sign or a weight. Write +, -, 0 or a number.")
 
 
 def _headed(row: list[str], key: str) -> list[int]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from netcourse.core.errors import InputError
 from netcourse.io.parsing.columns import describe_rows, spare_columns
-from netcourse.io.parsing.headings import time_unit
 from netcourse.io.parsing.layouts import name_column, node_names
 from netcourse.io.parsing.samples import Measurements, Sample, by_node, listed
 from netcourse.io.parsing.sheets import frame_sheet
@@ -46,7 +45,7 @@ def with_sample_sheet(matrix: Table, sheet: Table) -> Measurements:
         (name, f"{matrix.origin}, {row}") for name, row in zip(node_names(matrix, named), matrix.rows, strict=True)
     ]
     found = by_node("a matrix with a sample sheet", _samples(sheet), nodes, matrix.numbers(columns).T)
-    return replace(found, time_unit=time_unit(sheet.headings[sheet.roles["time"]]))
+    return replace(found, time_unit=sheet.time_unit)
 
 
 def from_anndata(annotated: Any) -> Measurements:
@@ -58,7 +57,7 @@ def from_anndata(annotated: Any) -> Measurements:
     if values.shape != (len(samples), len(nodes)) or np.isinf(values).any():
         raise InputError("The AnnData needs a time for every sample, and a finite number or NaN for every value of X.")
     found = by_node("an AnnData", samples, nodes, values)
-    return replace(found, time_unit=time_unit(sheet.headings[sheet.roles["time"]]))
+    return replace(found, time_unit=sheet.time_unit)
 
 
 def _samples(sheet: Table) -> list[Sample]:
@@ -73,10 +72,10 @@ def _key(name: str) -> str:
 
 
 def _link(sheet: Table, matrix: Table) -> tuple[Table, int] | None:
-    """The matrix with its samples as headings, and the sheet's column that names at least half of its rows so."""
+    """The matrix with its samples as headings, and the sheet's column that names most of its rows so."""
     for turned, names in ((False, matrix.headings[1:]), (True, matrix.labels(0))):
         keys = set(map(_key, names))
         shared = [len(keys & set(map(_key, sheet.labels(column)))) for column in range(len(sheet.headings))]
-        if 2 * max(shared) >= max(len(sheet.rows), 3):
+        if 2 * max(shared) > max(len(sheet.rows), 2):
             return matrix.transposed() if turned else matrix, shared.index(max(shared))
     return None

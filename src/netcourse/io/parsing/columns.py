@@ -6,6 +6,7 @@ import numpy as np
 
 from netcourse.core.errors import InputError
 from netcourse.io.parsing.headings import BOOKKEEPING, DESIGN, SETTING, is_derived, role_of, words
+from netcourse.io.parsing.numbers import is_missing
 from netcourse.io.parsing.samples import Sample, listed
 from netcourse.io.parsing.tables import Table
 from netcourse.io.parsing.times import Time
@@ -26,44 +27,54 @@ def spare_columns(table: Table, *roles: str) -> list[int]:
 
 def node_columns(table: Table, wanted: Collection[str]) -> list[int]:
     """The columns that hold measurements. A column that the user names as a node is one."""
-    all_words = set(map(words, table.headings))
+    all_words, times = set(map(words, table.headings)), table.times(table.roles["time"])
+    perturbed = table.labels(table.roles["perturbed"]) if "perturbed" in table.roles else []
+    named = {*wanted, *perturbed} - {""}
 
     def is_node(column: int) -> bool:
         heading = table.headings[column]
-        if heading in wanted:
+        if heading in named:
             return True
-        if not table.is_numeric(column) or is_derived(heading, all_words):
+        if not table.is_numeric(column) or is_derived(heading, all_words) or _marks_courses(table, column, times):
             return False
         if not heading and column > 0:
             row = next(row for row, cell in enumerate(table.labels(column)) if cell)
             raise table.error(row, column, "this number has no heading. Name its node, or delete the stray cell")
         name = words(heading)
-        if role_of(heading) == "time":
-            return name == "t" and heading.isupper()
-        return not (BOOKKEEPING.fullmatch(name) or SETTING.fullmatch(name) or role_of(heading) in DESIGN) or (
-            heading.isupper() and _looks_measured(table, column)
-        )
+        if BOOKKEEPING.fullmatch(name) or SETTING.fullmatch(name) or role_of(heading) in ("time", *DESIGN):
+            return heading == "T" or (heading.isupper() and _looks_measured(table.labels(column)))
+        return True
 
     spare = spare_columns(table)
     nodes = list(filter(is_node, spare))
     if others := [table.headings[c] or table.columns[c] for c in sorted(set(spare) - set(nodes))]:
-        table.notes.append(f"Not nodes, going by their heading or their text: {listed(others)}.")
+        table.notes.append(f"Not nodes, going by their headings or their cells: {listed(others)}.")
     if not nodes:
         raise InputError(f"{table.origin} has no column of measurements. Give each node a column of numbers.")
     return nodes
 
 
-def _looks_measured(table: Table, column: int) -> bool:
+def _looks_measured(cells: list[str]) -> bool:
     """Gene symbols may spell such words as RUN and AGE, but their values seldom repeat and are no row numbers."""
-    cells = table.labels(column)
     return 2 * len(set(cells)) > len(cells) and not all(cell.isdigit() for cell in cells)
+
+
+def _marks_courses(table: Table, column: int, times: Sequence[Time]) -> bool:
+    """Whether a column has several values that each last through all times, as doses do and measurements do not."""
+    cells = table.cells[:, column].tolist()
+    levels = set(cells)
+    if not 1 < len(levels) <= len(cells) / 3 or any(map(is_missing, levels)):
+        return False
+    moments = len(set(times))
+    return moments > 2 and len(set(zip(cells, times, strict=True))) == len(levels) * moments
 
 
 def describe_rows(table: Table, others: Iterable[int], times: Sequence[Time] | None = None) -> list[Sample]:
     """Each row as a sample. Of the `others` columns, those that may be experimental conditions are kept."""
     design = {role: table.labels(table.roles[role]) for role in DESIGN if role in table.roles}
     _fill_down(design)
-    settings = {table.headings[column]: table.labels(column) for column in others if _is_setting(table, column)}
+    times = times or table.times(table.roles["time"])
+    settings = {table.headings[c]: table.labels(c) for c in others if _is_setting(table, c, times)}
     return [
         Sample(
             f"{table.origin}, {table.rows[row]}",
@@ -71,15 +82,16 @@ def describe_rows(table: Table, others: Iterable[int], times: Sequence[Time] | N
             {role: labels[row] for role, labels in design.items()},
             {heading: labels[row] for heading, labels in settings.items()},
         )
-        for row, time in enumerate(times or table.times(table.roles["time"]))
+        for row, time in enumerate(times)
     ]
 
 
-def _is_setting(table: Table, column: int) -> bool:
+def _is_setting(table: Table, column: int, times: Sequence[Time]) -> bool:
     name = words(table.headings[column])
-    if BOOKKEEPING.fullmatch(name) or role_of(name) == "replicate":
+    if (name and BOOKKEEPING.fullmatch(name)) or role_of(name) == "replicate":
         return False
-    return bool(SETTING.fullmatch(name)) or role_of(name) in DESIGN or not table.is_numeric(column)
+    known = SETTING.fullmatch(name) or role_of(name) in DESIGN
+    return bool(known) or not table.is_numeric(column) or _marks_courses(table, column, times)
 
 
 def _fill_down(design: dict[str, list[str]]) -> None:

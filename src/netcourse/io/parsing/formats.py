@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from netcourse.core.errors import InputError
-from netcourse.io.parsing.headings import time_unit
 from netcourse.io.parsing.samples import Measurements, Sample, by_node, combine
 from netcourse.io.parsing.tables import Table
 from netcourse.io.parsing.times import Time
@@ -38,7 +37,7 @@ def dlmra(table: Table) -> Measurements:
         samples = [Sample(f"{table.origin}, {row}", time, design) for row, time in zip(table.rows, times, strict=True)]
         nodes = [(measured, f"{table.origin}, {table.columns[column]}") for column, measured in columns.items()]
         parts.append(by_node("DL-MRA's columns", samples, nodes, values[node]))
-    return replace(combine(parts), time_unit=time_unit(table.headings[table.roles["time"]]))
+    return replace(combine(parts), time_unit=table.time_unit)
 
 
 def is_midas(table: Table) -> bool:

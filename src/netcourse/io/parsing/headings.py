@@ -17,7 +17,7 @@ _ROLES = {
     "node": "node nodes gene genes genesymbol genename symbol protein analyte targetname target variable geneid "
     "feature probe marker species",
     "value": "value values expression level abundance measurement intensity signal count counts ct cq foldchange fc "
-    "log2fc logfc log2foldchange dct ddct deltact tpm fpkm cpm ctmean cqmean relativeexpression",
+    "log2fc logfc log2foldchange dct ddct deltact tpm fpkm cpm ctmean cqmean relativeexpression mean",
 }
 DESIGN = ("experiment", "replicate", "perturbed", "remaining", "treatment")
 """The roles, besides time, that say which course a sample belongs to."""
@@ -33,6 +33,7 @@ BOOKKEEPING = re.compile(
 )
 """Records of how a sample was handled."""
 
+_OF_GENES = re.compile(r"(.* )?(\w*id|length|start|end|chr|chromosome|entrez|padj|fdr|[pq] ?val(ue)?)")
 _SPREAD = r"sd|se|sem|std|stdev|stderr|err|error|cv"
 SUMMARY = re.compile(rf"(grand )?totals?|sum|summe|mean|average|avg|median|{_SPREAD}|library size")
 _SPREAD_OF = re.compile(rf"(?:{_SPREAD}) (.+)|(.+) (?:{_SPREAD})")
@@ -74,10 +75,16 @@ def find_roles(headings: Sequence[str]) -> dict[str, int]:
     """The column that plays each role.
 
     >>> find_roles(["T", "Time (h)", "ERK", "Rep"])
-    {'replicate': 3, 'time': 1}
+    {'time': 1, 'replicate': 3}
     """
     ranked = sorted((*_RANKS[key], column) for column, key in enumerate(map(_key, headings)) if key in _RANKS)
     return {role: column for _, role, column in reversed(ranked)}
+
+
+def is_annotation(heading: str) -> bool:
+    """Whether a column of numbers says something about genes, rather than measuring them."""
+    name = words(heading)
+    return role_of(heading) in DESIGN or any(kind.fullmatch(name) for kind in (_OF_GENES, SUMMARY, SETTING))
 
 
 def is_derived(heading: str, others: set[str]) -> bool:

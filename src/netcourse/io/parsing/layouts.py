@@ -10,12 +10,13 @@ import numpy as np
 from netcourse.core.errors import InputError
 from netcourse.io.parsing import formats
 from netcourse.io.parsing.columns import describe_rows, node_columns, spare_columns
-from netcourse.io.parsing.headings import DESIGN, role_of, time_unit
+from netcourse.io.parsing.headings import DESIGN, is_annotation, role_of
 from netcourse.io.parsing.samples import Measurements, Sample, by_node, combine, listed
 from netcourse.io.parsing.tables import Table
 from netcourse.io.parsing.times import IN_NAME, Time, parse_time
 
 _REPLICATE = re.compile(r"(?<![^\W_])(?:replicate|rep|r)[ _]?(\d+)(?![^\W_])", re.IGNORECASE)
+_REPLICATE_OF = re.compile(r"(?:(?P<name>.+?)[ _.(-]+)?(?:replicate|rep)[ _.]?(?P<number>\d+)\)?", re.IGNORECASE)
 
 
 class NoTimesError(InputError):
@@ -32,7 +33,9 @@ def measurements(table: Table, wanted: Collection[str] = ()) -> Measurements:
         table = table.transposed()
     if "time" not in table.roles:
         return _times_across(table)
-    return _long(table) if _value_column(table) is not None else _wide(table, wanted)
+    columns = _value_columns(table)
+    found = _long(table, columns) if columns else _wide(table, wanted)
+    return replace(found, time_unit=table.time_unit)
 
 
 def node_names(table: Table, column: int) -> list[str]:
@@ -63,46 +66,71 @@ def _has_row_of_times(table: Table) -> bool:
 
 def _wide(table: Table, wanted: Collection[str]) -> Measurements:
     columns = node_columns(table, wanted)
-    samples = describe_rows(table, sorted(set(spare_columns(table)) - set(columns)))
-    heading = table.headings[table.roles["time"]]
-    if heading == "T" and len({s.time for s in samples}) == len(samples) and min(s.time.value for s in samples) % 1:
+    rows = describe_rows(table, sorted(set(spare_columns(table)) - set(columns)))
+    times = [row.time.value for row in rows]
+    if table.headings[table.roles["time"]] == "T" and len(set(times)) == len(times) and min(times) % 1:
         raise NoTimesError(f"{table.origin}: the column T may be a node or the time. Head the times 'time'.")
-    nodes = [(table.headings[column], f"{table.origin}, {table.columns[column]}") for column in columns]
-    found = by_node("a row per sample", samples, nodes, table.numbers(columns))
-    return replace(found, time_unit=time_unit(heading))
+    parts = []
+    for replicate, named in _by_replicate(table, columns).items():
+        nodes = [(name, f"{table.origin}, {table.columns[column]}") for column, name in named.items()]
+        parts.append(by_node("a row per sample", _as_replicate(rows, replicate), nodes, table.numbers(list(named))))
+    return combine(parts)
 
 
-def _value_column(table: Table) -> int | None:
-    """The column of values, if the table is in long form."""
-    if "node" not in table.roles or (table.is_numeric(table.roles["node"]) and "value" not in table.roles):
-        return None
+def _by_replicate(table: Table, columns: list[int]) -> dict[str, dict[int, str]]:
+    """For each replicate, its columns' names. Only headings that are all like ERK_rep1 make several replicates."""
+    matches = [match for column in columns if (match := _REPLICATE_OF.fullmatch(table.headings[column]))]
+    if len(matches) < len(columns):
+        return {"": {column: table.headings[column] for column in columns}}
+    replicates: dict[str, dict[int, str]] = {}
+    for column, match in zip(columns, matches, strict=True):
+        replicates.setdefault(match["number"], {})[column] = match["name"] or "value"
+    return replicates
+
+
+def _as_replicate(rows: list[Sample], replicate: str) -> list[Sample]:
+    if not replicate:
+        return rows
+    return [replace(r, design=r.design | {"replicate": f"{r.design.get('replicate', '')} {replicate}"}) for r in rows]
+
+
+def _value_columns(table: Table) -> list[int]:
+    """If the table is in long form, its column of values, or one for each replicate."""
+    if "node" not in table.roles:
+        return []
+    if table.is_numeric(table.roles["node"]):  # Either numbered genes, or a node that is called "protein".
+        names = table.labels(table.roles["node"])
+        if not all(map(str.isdigit, names)) or 2 * len(set(names)) > len(names):
+            return []
     if "value" in table.roles:
-        return table.roles["value"]
-    numeric = node_columns(replace(table, notes=[]), ())
-    return numeric[0] if len(numeric) == 1 else None
+        return [table.roles["value"]]
+    numeric = [column for column in node_columns(replace(table, notes=[]), ()) if column != table.roles["node"]]
+    names = {name for named in _by_replicate(table, numeric).values() for name in named.values()}
+    return numeric if len(names) == 1 else []
 
 
-def _long(table: Table) -> Measurements:
-    column, names = _value_column(table), node_names(table, table.roles["node"])
-    assert column is not None
-    others = [other for other in spare_columns(table, "node") if other != column]
+def _long(table: Table, columns: list[int]) -> Measurements:
+    names = node_names(table, table.roles["node"])
+    others = [other for other in spare_columns(table, "node") if other not in columns]
     rows = describe_rows(table, [other for other in others if _describes_samples(table.labels(other), names)])
-    samples, cells, seen = dict[object, tuple[int, Sample]](), list[int](), Counter[object]()
-    for name, row in zip(names, rows, strict=True):
-        key = row.time, *row.design.values(), *row.settings.values()
-        seen[key, name] += 1  # A node that is measured again begins another replicate.
-        cells.append(samples.setdefault((key, seen[key, name]), (len(samples), row))[0])
+    samples, positions = _distinct_samples(rows, names)
     nodes = {name: position for position, name in enumerate(dict.fromkeys(names))}
-    values = np.full((len(samples), len(nodes)), np.nan)
-    values[cells, [nodes[name] for name in names]] = table.numbers([column])[:, 0]
-    return Measurements(
-        "long form",
-        [sample for _, sample in samples.values()],
-        list(nodes),
-        values,
-        quantity=table.headings[column],
-        time_unit=time_unit(table.headings[table.roles["time"]]),
-    )
+    parts = []
+    for replicate, named in _by_replicate(table, columns).items():
+        values = np.full((len(samples), len(nodes)), np.nan)
+        values[positions, [nodes[name] for name in names]] = table.numbers(list(named))[:, 0]
+        parts.append(Measurements("long form", _as_replicate(samples, replicate), list(nodes), values))
+    return replace(combine(parts), quantity=table.headings[columns[0]])
+
+
+def _distinct_samples(rows: list[Sample], names: list[str]) -> tuple[list[Sample], list[int]]:
+    """The samples, and which one each row belongs to. A node that is measured again begins another replicate."""
+    samples, positions, seen = dict[object, tuple[int, Sample]](), list[int](), Counter[object]()
+    for name, row in zip(names, rows, strict=True):
+        key = row.time, "\n".join([*row.design.values(), *row.settings.values()]).casefold()
+        seen[key, name] += 1
+        positions.append(samples.setdefault((key, seen[key, name]), (len(samples), row))[0])
+    return [sample for _, sample in samples.values()], positions
 
 
 def _describes_samples(labels: list[str], nodes: list[str]) -> bool:
@@ -112,13 +140,14 @@ def _describes_samples(labels: list[str], nodes: list[str]) -> bool:
 
 def _times_across(table: Table) -> Measurements:
     named = {c: sample for c, heading in enumerate(table.headings) if (sample := _sample_named(heading, table))}
-    stray = [c for c in range(min(named, default=0), max(named, default=0)) if c not in named and table.is_numeric(c)]
+    before = [c for c in range(1, max(named, default=0)) if c not in named and c != table.roles.get("node")]
+    stray = [c for c in before if table.is_numeric(c) and not is_annotation(table.headings[c])]
     if len(named) < 2 or stray:
         raise NoTimesError(
             f"{table.origin} has no column headed 'time', and "
-            + (f"{table.headings[stray[0]]!r} is not a time. " if stray else "its headings are not times. ")
-            + f"The headings are {listed(map(repr, table.headings))}. Add a time column, or give a sample sheet "
-            "with --samples."
+            + (f"{table.headings[stray[0]]!r} is not a time. " if named and stray else "its headings are not times. ")
+            + f"The headings are {listed(map(repr, table.headings))}. Add a time column, head each column of values "
+            "with its time, or give a sample sheet with --samples."
         )
     column = name_column(table, named)
     if unused := [h for c, h in enumerate(table.headings) if c not in (*named, column) and role_of(h) not in DESIGN]:

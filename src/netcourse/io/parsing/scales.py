@@ -54,7 +54,7 @@ def _recognise(data: TimeCourses, values: Floats, quantity: str, origin: str) ->
     for scale, pattern in _NAMED.items():
         if all(re.search(pattern, heading.casefold()) for heading in ([quantity] if quantity else data.nodes)):
             return "log" if scale == "fold-change" and negative else scale, "going by the headings"
-    if negative > 0.25:
+    if negative > 0.25 and not _knockdowns_fall(data):
         return "log", "many values are negative"
     if not negative and len(data.courses) > 1 and any((course.mean == 1).all() for course in data.courses):
         return "fold-change", "one experiment is 1 throughout"
@@ -70,9 +70,9 @@ def _recognise(data: TimeCourses, values: Floats, quantity: str, origin: str) ->
 
 
 def _knockdowns_fall(data: TimeCourses) -> bool:
-    """Whether nodes read lower where they are knocked down, which Ct values do not."""
+    """Whether nodes are nearer to 0 where they are knocked down, which Ct values and log ratios are not."""
     held = np.vstack([np.broadcast_to(data.held(course), course.mean.shape) for course in data.courses])
-    means = np.vstack([course.mean for course in data.courses])
+    means = abs(np.vstack([course.mean for course in data.courses]))
     changes = [
         np.mean(down) - np.mean(usual)
         for node in np.flatnonzero(held.any(axis=0))

@@ -118,7 +118,8 @@ def _worksheets(path: Path, content: bytes) -> list[Sheet]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        grids = {name: _numbered(book.get_sheet_by_name(name).to_python(skip_empty_area=False)) for name in names}
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        grids = {sheet.name: _numbered(sheet.to_python(skip_empty_area=False)) for sheet in sheets}
     except CalamineError as error:
         raise InputError(f"{path} cannot be opened as a workbook: {error}. Save it again as .xlsx or CSV.") from error
     alone = sum(map(bool, grids.values())) == 1

@@ -20,6 +20,7 @@ from netcourse.io.parsing.times import Time, parse_time
 from netcourse.io.writing import unescape
 
 _ROWS_SEARCHED = 100
+_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
 _STARTS_AS_NUMBER = re.compile(r"[<>~(+−-]?\s*[.,]?\d[\d.,]*(?![\w:/-])|[+-]?(inf|[\d.,]+e[+-]?\d)", re.IGNORECASE)
 
 
@@ -48,6 +49,11 @@ class Table:
         """The column that plays each role."""
         return find_roles(self.headings)
 
+    @property
+    def time_unit(self) -> str:
+        """The unit that the heading of the time column names, or ""."""
+        return time_unit(self.headings[self.roles["time"]])
+
     def error(self, row: int, column: int, problem: str) -> InputError:
         """An error that names a cell."""
         heading = f" ({self.headings[column]})" if self.headings[column] else ""
@@ -58,9 +64,9 @@ class Table:
         return [label(cell) for cell in self.cells[:, column]]
 
     def is_numeric(self, column: int) -> bool:
-        """Whether a column was meant to hold numbers: half of what it holds begins like one."""
+        """Whether a column was meant to hold numbers: a quarter of what it holds begins like one."""
         filled = [cell for cell in self.cells[:_ROWS_SEARCHED, column] if not is_missing(cell)]
-        return 2 * sum(not isinstance(c, str) or bool(_STARTS_AS_NUMBER.match(c)) for c in filled) >= len(filled)
+        return 4 * sum(not isinstance(c, str) or bool(_STARTS_AS_NUMBER.match(c)) for c in filled) >= len(filled)
 
     def numbers(self, columns: Sequence[int]) -> Floats:
         """These columns as finite numbers, with NaN for what is missing."""
@@ -109,7 +115,7 @@ class Table:
 def label(cell: Cell) -> str:
     """A cell as text, on one line."""
     if isinstance(cell, str):
-        return unescape(" ".join(cell.split()))
+        return unescape(cell if cell.isalnum() else " ".join(_UNPRINTABLE.sub("", cell).split()))
     return "" if cell is None else repr(cell).removesuffix(".0")
 
 

@@ -1,0 +1,155 @@
+import hashlib
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import netcourse
+from netcourse.io.folder import ALWAYS_WRITTEN, MODEL
+
+COURSES = "example/courses.csv"
+QUICK = ("--method", "mra-direct")
+DLMRA = ("--method", "dlmra", "--option", "bootstrap=20", "--option", "starts=2", "--leave-out", 0)
+
+
+@pytest.fixture(autouse=True)
+def example(command):
+    assert command("example").status == 0
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def test_help_imports_no_science():
+    script = "import sys, netcourse.cli.main; assert not {'numpy', 'pandas', 'numba'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_version(command):
+    assert command("--version").out == f"netcourse {netcourse.__version__}\n"
+
+
+def test_infer_says_what_it_read_and_records_how_it_fitted(command):
+    outcome = command("infer", COURSES, *DLMRA, "--seed", 3, "--forbidden", "mek:raf")
+    assert outcome.out.index("4 nodes") < outcome.out.index("ERK inhibits RAF") < outcome.out.index("report.html")
+    assert contents("network").keys() == {*ALWAYS_WRITTEN, MODEL}
+    made = netcourse.load("network").diagnostics["provenance"]
+    assert made["inputs"] == [{"path": COURSES, "sha256": hashlib.sha256(Path(COURSES).read_bytes()).hexdigest()}]
+    assert (made["seed"], made["options"]["bootstrap"], made["options"]["forbidden"]) == (3, 20, [["MEK", "RAF"]])
+
+
+@pytest.mark.parametrize("result", ["network", "network/edges.tsv"])
+def test_score_stands_beside_chance(command, result):
+    command("infer", COURSES, *DLMRA)
+    assert f"AUPR 1.000 {5 / 12:.3f}" in " ".join(command("score", result, "example/reference.csv").out.split())
+    Path("other.csv").write_text("A,B\n")
+    assert "no edge between the result's nodes" in command("score", result, "other.csv").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["absent.csv"], "absent.csv cannot be read"),
+        (["example"], "example cannot be read"),
+        (["bad.csv"], "'[red]x[/red]' is not a number"),
+        ([COURSES, COURSES], "given twice"),
+        ([COURSES, "--method", "dlrma"], "Did you mean 'dlmra'"),
+        ([COURSES, *QUICK, "--option", "starts"], "NAME=VALUE"),
+        ([COURSES, *QUICK, "--option", "seed=1"], "Unknown option"),
+        ([COURSES, *QUICK, "--nodes", "list.txt"], "list.txt cannot be read"),
+        ([COURSES, *DLMRA, "--forbidden", "RAF"], "SOURCE:TARGET"),
+        ([COURSES, *QUICK, "--out", "bad.csv/results"], "not a folder"),
+    ],
+)
+def test_bad_input_gets_one_message_and_loses_nothing(command, arguments, cause):
+    command("infer", COURSES, *QUICK)
+    before = contents("network")
+    Path("bad.csv").write_text("time,A\n0,1\n1,[red]x[/red]\n")
+    outcome = command("infer", *arguments)
+    assert outcome.status == 1 and cause in outcome.err and outcome.err.count("\n") == 1
+    assert contents("network") == before
+
+
+def test_a_failure_while_files_are_moved_restores_the_earlier_results(command, monkeypatch):
+    command("infer", COURSES, *QUICK)
+    before, replace = contents("network"), Path.replace
+
+    def refuse_new_table(path, target):
+        if path.parts[-2:] == ("new", "nodes.tsv"):
+            raise PermissionError(13, "Permission denied", str(target))
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", refuse_new_table)
+    assert "Permission denied" in command("infer", COURSES, *DLMRA).err
+    assert contents("network") == before
+
+
+def test_a_new_result_replaces_only_our_own_files(command):
+    command("infer", COURSES, *DLMRA)
+    Path("network/notes.txt").write_text("mine")
+    command("infer", COURSES, "--method", "td-aracne")
+    assert contents("network").keys() == {*ALWAYS_WRITTEN, "notes.txt"}
+    Path("nodes.tsv").write_text("mine")
+    assert "would replace nodes.tsv" in command("infer", COURSES, *QUICK, "--out", ".").err
+    assert Path("nodes.tsv").read_text() == "mine"
+
+
+def test_example_keeps_a_file_that_was_edited(command):
+    assert command("example").status == 0
+    Path(COURSES).write_text("mine")
+    assert command("example").status == 1 and Path(COURSES).read_text() == "mine"
+
+
+@pytest.mark.parametrize(("genes", "method"), [(2100, "auto"), (40, "dlmra")])
+def test_too_many_nodes_are_refused_with_the_ways_to_keep_fewer(command, genes, method):
+    values = np.random.default_rng(0).random((genes, 5))
+    pd.DataFrame(values, index=[f"g{number}" for number in range(genes)]).to_csv("genes.csv")
+    assert "--nodes, --regulators or --most-variable" in command("infer", "genes.csv", "--method", method).err
+    assert command("infer", "genes.csv", "--method", "stepwise", "--most-variable", 3).status == 0
+
+
+@pytest.mark.parametrize(
+    ("table", "limit"),
+    [
+        ("time,A,B\n0,1,2\n1,2,1\n2,3,5\n", "Never knocked down: A, B"),
+        ("time,A,B\n0,1,2\n1,2,1\n2,3,5\n", "3 unknowns, but as few as 2 time steps"),
+        ("time,A,B\n0,.1,.9\n1,.2,.8\n2,.4,.6\n3,.5,.5\n", "sum to a constant"),
+        ("time,A,B\n0,1,2\n1,2,4\n2,4,8\n3,3,6\n", "move in step"),
+        ("time,treatment,A\n0,X,1\n1,X,2\n", "X acts throughout"),
+        ("time,treatment,A\n0,X;Y,1\n1,,2\n2,,3\n", "Y and X are only given together"),
+        ("time,perturbed,A,B\n0,A;B,1,2\n1,A;B,2,1\n", "only knocked down together"),
+        ("condition,time,A\na,0,1\na,1,2\nb,0,1\nb,1,3\n", "Nothing says how these experiments differ"),
+    ],
+)
+def test_check_names_what_the_design_cannot_identify(command, table, limit):
+    Path("data.csv").write_text(table)
+    assert limit in command("check", "data.csv").out
+    assert limit not in command("check", COURSES).out
+
+
+@pytest.mark.slow
+def test_the_first_run_says_that_it_is_compiling(monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", "cache")
+    script = [
+        sys.executable,
+        "-c",
+        "from netcourse.cli.main import main; main()",
+        "infer",
+        COURSES,
+        "--method=stepwise",
+    ]
+    first, second = (subprocess.run(script, capture_output=True, text=True, check=True).stderr for _ in range(2))
+    assert first.count("Compiling") == 1 and "Compiling" not in second
+
+
+@pytest.mark.slow
+def test_every_public_table_with_times_goes_through_as_it_is(command, public_data):
+    files = [
+        file for name in ("*timeseries.tsv", "*trajectories.tsv", "*example*.csv") for file in public_data.rglob(name)
+    ]
+    assert len(files) == 21
+    assert {file.name: outcome.err for file in files if (outcome := command("infer", file)).status} == {}

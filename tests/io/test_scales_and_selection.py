@@ -1,0 +1,76 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import netcourse
+from netcourse import InputError
+
+NODES = ["RAF", "MEK", "ERK", "DUSP6"]
+
+
+def converted(table, change):
+    return table.assign(**{node: change(table[node]) for node in NODES})
+
+
+def scale_note(data):
+    return next(note for note in data.notes if note.startswith("Scale"))
+
+
+def test_values_that_may_be_ct_stop_the_reader_until_the_scale_is_given(table, study):
+    cycles = converted(table, lambda level: 25 - np.log2(level.clip(0.01)))
+    with pytest.raises(InputError, match="--scale ct"):
+        netcourse.read(cycles)
+    ratio = netcourse.read(cycles, scale="Ct").courses[0].values / study.courses[0].values
+    np.testing.assert_allclose(ratio, ratio.flat[0])
+
+
+def test_a_heading_or_a_knockdown_settles_the_doubt(table):
+    long = converted(table, lambda level: 25 - level).melt(list(table.columns[:5]), var_name="gene", value_name="Cq")
+    assert scale_note(netcourse.read(long)).startswith("Scale: ct")
+    assert scale_note(netcourse.read(converted(table, lambda level: 20 + level))).startswith("Scale: linear")
+
+
+def test_ratios_are_recognised(table):
+    ratios = converted(table, lambda level: level.clip(0.01) / np.tile(level[:24], 5))
+    assert scale_note(netcourse.read(ratios)).startswith("Scale: fold-change")
+    assert netcourse.read(converted(ratios, np.log2)).scale == "log"
+
+
+def test_an_unknown_scale_is_refused(table):
+    with pytest.raises(InputError, match="Did you mean 'linear'"):
+        netcourse.read(table, scale="linaer")
+
+
+@pytest.fixture(scope="module")
+def genome():
+    """Counts at very different depths, in which only g0 to g4 change."""
+    rng = np.random.default_rng(0)
+    means = np.outer(rng.uniform(200, 2000, 2500), [1, 3, 0.5, 2])
+    means[:5] *= [1, 4, 16, 32]
+    return pd.DataFrame(rng.poisson(means), index=[f"g{n}" for n in range(2500)], columns=["0h", "1h", "2h", "4h"])
+
+
+def test_counts_are_evened_out_before_the_most_variable_are_kept(genome):
+    data = netcourse.read(genome, most_variable=5, nodes=["G7"])
+    assert data.nodes == ("g0", "g1", "g2", "g3", "g4", "g7")
+    levels = data.courses[0].mean
+    np.testing.assert_allclose(levels[:, [0, 5]] / levels[0, [0, 5]], [[1, 1], [4, 1], [16, 1], [32, 1]], rtol=0.15)
+
+
+def test_regulators_cut_down_only_a_table_that_is_too_large(genome, table):
+    catalogue = ["g1", "g2", *(f"absent{number}" for number in range(30))]
+    assert netcourse.read(genome, regulators=catalogue).nodes == ("g1", "g2")
+    assert len(netcourse.read(table, regulators=["RAF"]).nodes) == 4
+
+
+def test_a_repeated_name_matters_only_if_it_is_kept(genome):
+    repeated = genome.rename(index={"g9": "g8"})
+    assert netcourse.read(repeated, nodes=["g1", "g2"]).nodes == ("g1", "g2")
+    with pytest.raises(InputError, match="'g8' is repeated"):
+        netcourse.read(repeated, nodes=["g1", "g8"])
+
+
+def test_a_knockdown_of_a_node_that_is_left_out_becomes_a_treatment(table):
+    assert netcourse.read(table, nodes=["RAF", "MEK", "ERK"]).treatments == ("DUSP6",)
+    with pytest.raises(InputError, match="Unknown node 'MEK1'"):
+        netcourse.read(table, nodes=["MEK1"])
