@@ -12,8 +12,14 @@ GRID = 50
 _MARGIN = 1.5
 _FALLBACK_BANDWIDTH = 0.2
 _MOST_CORRELATED = 0.999
+_NEGLIGIBLE = 1e-6
+_MIDDLE = (GRID - 1) / 2
+_SAFE_EXPONENT = 230.0
+"""The exponents of factors reach three times this, and floats end near 709."""
 _KERNEL_REACH = 5.0
-"""In standard deviations. Beyond it lies under a millionth of a kernel."""
+"""In standard deviations. Beyond it lies under 0.001 % of a kernel."""
+
+Pair = tuple[float, float]
 
 
 class _Axes(NamedTuple):
@@ -71,26 +77,71 @@ def _axes(binned: Ints, bins: int) -> _Axes:
 
 @kernel
 def _all_pairs(first: _Axes, second: _Axes, correlation: Floats, wanted: Bools) -> Floats:
-    information, joint = np.zeros(wanted.shape), np.empty((GRID, GRID))
+    information, joint, line = np.zeros(wanted.shape), np.empty((GRID, GRID)), np.empty(GRID)
     bins = first.position.shape[1]
     counts = np.zeros((bins, bins))
     for i, j in np.ndindex(wanted.shape):
-        if wanted[i, j]:
-            joint.fill(0.0)
-            for sample in range(first.binned.shape[1]):
-                counts[first.binned[i, sample], second.binned[j, sample]] += 1
-            for a, b in np.ndindex(counts.shape):
-                if counts[a, b]:
-                    centre = first.position[i, a], second.position[j, b]
-                    _add_kernel(joint, counts[a, b], centre, (first.step[i], second.step[j]), correlation[i, j])
-                    counts[a, b] = 0
-            information[i, j] = _divergence(joint, first.log_density[i], second.log_density[j])
+        if not wanted[i, j]:
+            continue
+        step, r = (first.step[i], second.step[j]), correlation[i, j]
+        factored = _exponent(_MIDDLE * step[0], _MIDDLE * step[1], -abs(r)) < _SAFE_EXPONENT
+        joint.fill(0.0)
+        for sample in range(first.binned.shape[1]):
+            counts[first.binned[i, sample], second.binned[j, sample]] += 1
+        for a, b in np.ndindex(counts.shape):
+            centre = first.position[i, a], second.position[j, b]
+            if counts[a, b] and factored:
+                _add_factors(joint, line, counts[a, b], centre, step, r)
+            elif counts[a, b]:
+                _add_kernel(joint, counts[a, b], centre, step, r)
+            counts[a, b] = 0
+        if factored:
+            _apply_common_factor(joint, step, r)
+        information[i, j] = _divergence(joint, first.log_density[i], second.log_density[j])
     return information
 
 
 @kernel
-def _add_kernel(joint: Floats, count: float, centre: tuple[float, float], step: tuple[float, float], r: float) -> None:
-    """Each row of a correlated Gaussian is a Gaussian, whose values follow from one another by two products."""
+def _exponent(u: float, v: float, r: float) -> float:
+    """Q(u, v), where the kernel is exp(-Q) at this offset from its centre."""
+    return (u * u - 2 * r * u * v + v * v) / (2 * (1 - r * r))
+
+
+@kernel
+def _add_factors(joint: Floats, line: Floats, count: float, centre: Pair, step: Pair, r: float) -> None:
+    """Add exp(Q(g) - Q(g - centre)) at each grid point g, both measured from the middle of the grid.
+
+    That exponent is linear in g, so this is the outer product of two geometric series.
+    """
+    x, y = centre[0] - _MIDDLE * step[0], centre[1] - _MIDDLE * step[1]
+    down, across = step[0] * (x - r * y) / (1 - r * r), step[1] * (y - r * x) / (1 - r * r)
+    value, ratio = np.exp(-_MIDDLE * across), np.exp(across)
+    for column in range(GRID):
+        line[column] = value
+        value *= ratio
+    value, ratio = count * np.exp(-_MIDDLE * down - _exponent(x, y, r)), np.exp(down)
+    for row in range(GRID):
+        for column in range(GRID):
+            joint[row, column] += value * line[column]
+        value *= ratio
+
+
+@kernel
+def _apply_common_factor(joint: Floats, step: Pair, r: float) -> None:
+    """Multiply by exp(-Q(g)), which `_add_factors` leaves out."""
+    left, decay = -_MIDDLE * step[1], np.exp(-(step[1] ** 2) / (1 - r * r))
+    for row in range(GRID):
+        u = (row - _MIDDLE) * step[0]
+        value, ratio = np.exp(-_exponent(u, left, r)), np.exp(_exponent(u, left, r) - _exponent(u, left + step[1], r))
+        for column in range(GRID):
+            joint[row, column] *= value
+            value *= ratio
+            ratio *= decay
+
+
+@kernel
+def _add_kernel(joint: Floats, count: float, centre: Pair, step: Pair, r: float) -> None:
+    """Add a kernel that is too narrow to factor. Each row is a Gaussian, whose values follow by two products."""
     spread = np.sqrt(1 - r * r)
     stride = step[1] / spread
     decay = np.exp(-stride * stride)
@@ -113,7 +164,7 @@ def _divergence(joint: Floats, log_rows: Floats, log_columns: Floats) -> float:
     for row in range(GRID):
         for column in range(GRID):
             mass = joint[row, column]
-            if mass > 0:
+            if mass > _NEGLIGIBLE:
                 total += mass
                 weighted += mass * (np.log(mass) - log_rows[row] - log_columns[column])
     return float((weighted / total - np.log(total)) / np.log(2)) if total > 0 else 0.0

@@ -5,6 +5,7 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses
@@ -26,7 +27,7 @@ class Ballot(NamedTuple):
     coefficient: Floats
 
 
-def votes_needed(quorum: float | Floats, voters: int | Floats) -> Floats:
+def votes_needed(quorum: ArrayLike, voters: ArrayLike) -> Floats:
     """The least count of votes that makes a quorum. It is never 0.
 
     >>> votes_needed(np.array([0, 0.2, 0.5, 1]), 15).tolist()

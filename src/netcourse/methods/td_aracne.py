@@ -26,7 +26,7 @@ def infer(
     bins: int = 11,
     lags: int = 3,
     fold: float = 1.2,
-    deviations: float = 1.0,
+    deviations: float = 0.0,
     tolerance: float = 0.15,
     null: Literal["intact", "bootstrap"] = "intact",
     quorum: float = 0.5,
@@ -39,7 +39,8 @@ def infer(
         bins: Each node's range is cut into this many equal bins. A node must visit more than `lags` + 1 of them.
         lags: The longest delay, in samples. Uneven times are interpolated to even ones.
         fold: A source must change by this factor no later than its target. Log data is taken to be in base 2.
-        deviations: Information counts from this many standard deviations above the mean of the null.
+        deviations: Information counts from this many standard deviations above the mean of the null. The package's
+            authors used 0 on their networks of 5 and 8 genes, and 1, its default, on one of 11.
         tolerance: An edge is indirect if it is weaker by this share than both steps of a path through a third node.
         null: "intact" draws whole series, as the R package does; "bootstrap" shuffles blocks, as its article intends.
         quorum: The share of courses that must call an edge.

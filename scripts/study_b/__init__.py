@@ -1,0 +1,1 @@
+"""The tuning, figures and tables of paper B (Vashishtha et al. 2015)."""

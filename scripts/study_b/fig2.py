@@ -1,0 +1,85 @@
+"""Fig. 2: PPV, recall and F against the number of courses that vote."""
+
+import math
+from string import ascii_uppercase
+
+import pandas as pd
+
+from netcourse.plots.style import BLUE, GREEN, VERMILION, letter, page
+from pipeline.results import Measurement, Output, Results
+from study_b.panels import CONTROLS, legend_above, plot_all_pairs, plot_medians
+from study_b.summaries import (
+    BARTLETT,
+    BROKEN_STICK,
+    LEADERS,
+    SCORES,
+    TSNI,
+    TUNINGS,
+    finding,
+    listing,
+    median_over_networks,
+    medians,
+    tuned,
+    where,
+)
+
+_STYLES = {"ppv": (GREEN, "s", -0.25), "recall": (BLUE, "D", 0.25), "f": (VERMILION, "o", 0.0)}
+
+
+def build(results: Results, points: int) -> Output:
+    scores = tuned(results, points=points, method=LEADERS)
+    figure = page(5.8)
+    axes, tables, letters = figure.subplots(3, 3, sharex=True, sharey="row"), [], iter(ascii_uppercase)
+    for row, tuning in zip(axes, (*TUNINGS, "controls"), strict=True):
+        for ax, method in zip(row, LEADERS, strict=True):
+            own = where(scores, method=method)
+            if tuning in TUNINGS:
+                drawn = [
+                    plot_medians(
+                        ax, where(own, tuning=tuning), "courses", score, shift, c=c, marker=marker, label=SCORES[score]
+                    ).assign(tuning=tuning)
+                    for score, (c, marker, shift) in _STYLES.items()
+                ]
+            else:
+                drawn = [
+                    plot_medians(ax, where(own, tuning=name), "courses", "f", label=f"F, {name}", **style).assign(
+                        tuning=name
+                    )
+                    for name, style in CONTROLS.items()
+                ]
+            tables.append(pd.concat([*drawn, plot_all_pairs(ax, own, "courses")]).assign(method=method))
+            letter(ax, next(letters), f"{method}, {tuning}")
+        row[0].set(
+            ylabel="Median score" if tuning in TUNINGS else "Median F", ylim=(0, 1.05 if tuning in TUNINGS else 0.6)
+        )
+    figure.supxlabel("Courses in the group")
+    legend_above(figure, figure.axes)
+    return Output(pd.concat(tables), figure, _claims(scores))
+
+
+def _claims(scores: pd.DataFrame) -> dict[str, Measurement]:
+    oracle = where(scores, tuning="oracle")
+    f, large = medians(oracle, "courses"), scores[scores["courses"] >= 10]
+    others = (
+        f"F by tuning: {listing(large.groupby('tuning')['f'].median())}, all pairs {large['f_all_pairs'].median():.2f}."
+    )
+    lead = (f[BROKEN_STICK] - f[TSNI]).drop(1)
+    return {
+        "gain_broken_stick": _gain(where(oracle, method=BROKEN_STICK), 10),
+        "gain_bartlett": _gain(where(oracle, method=BARTLETT), 15),
+        "gain_tsni": _gain(where(oracle, method=TSNI), 15),
+        "groups_help": finding((f.loc[20] > f.loc[1]).all(), "F of 20 courses less F of one", f.loc[20] - f.loc[1]),
+        "tsni_best_alone": finding(f.loc[1].idxmax() == TSNI, "Median F", f.loc[1]),
+        "broken_stick_best_in_groups": finding((lead.round(2) >= 0).all(), "Its lead in F, by group size", lead),
+        "group_f": median_over_networks(where(large, tuning="oracle"), note=others),
+        "group_ppv": median_over_networks(where(large, tuning="oracle"), "ppv"),
+        "group_recall": median_over_networks(where(large, tuning="oracle"), "recall"),
+    }
+
+
+def _gain(oracle: pd.DataFrame, courses: int) -> Measurement:
+    """The ratio of two medians, whose relative errors add in squares."""
+    group, single = (median_over_networks(where(oracle, courses=size)) for size in (courses, 1))
+    errors = [(one.standard_error or 0) / float(one.value) for one in (group, single)]
+    ratio = float(group.value) / float(single.value)
+    return Measurement(ratio, ratio * math.hypot(*errors))
