@@ -89,7 +89,7 @@ studies:
         caption: >-
           Medians and their standard errors over ten networks, with 50 points and 20 % noise. A-C have one oracle
           setting for all networks, and D-F settings from the other networks. In G-I each network has its own oracle,
-          which scores nearly as well when it is given an unrelated network as the truth.
+          and the control gives it an unrelated network as the truth.
         inputs: &groups { tuned: study_b/tuned_groups.tsv }
         options: { points: 50 }
       fig3:
@@ -142,6 +142,7 @@ studies:
         uses: [dream3]
         inputs: { tuned: study_b/tuned_dream3.tsv, folder: public/dream3 }
         options:
+          fixed_sd: 0.05
           quoted:
             - { network: Ecoli1, method: &yip "Yip's ODE models", quoted PPV: 0.16, quoted recall: 0.09, quoted F: 0.12 }
             - { network: Ecoli2, method: *yip, quoted PPV: 0.2, quoted recall: 0.07, quoted F: 0.1 }
@@ -190,8 +191,8 @@ studies:
         script: simulated_tables:consensus
         title: "S4 Table: consensus on one network"
         caption: >-
-          Medians over the groups into which 20 courses of the network of Fig. 1 divide. The quorum is the share of
-          courses that must call an edge.
+          Medians over the groups into which 20 courses of the network of Fig. 1 divide. Votes are the courses
+          that must call an edge.
         inputs: *repeated
         options: { points: 50, noise: 0.2 }
       table_s5:

@@ -41,8 +41,10 @@ def _draw(ax: Axes, scenario: Scenario, edges: Bools, caption: str) -> pd.DataFr
     edges = edges & candidates(len(names))
     style = {"dashed": ~exists, "grey": ~exists, "widths": np.where(exists, 0.9, 0.3), "positions": layout(exists)}
     draw_network(ax, scenario.names, np.where(edges, np.nan, 0), **style)
+    for edge in (*ax.lines, *ax.patches):
+        edge.set(clip_on=False, in_layout=False)
     for name in ax.texts:
-        name.set_fontsize(min(6, 17 / max(map(len, names))))
-    ax.text(0.5, -0.02, caption, ha="center", va="top", transform=ax.transAxes, fontsize=6.5)
+        name.set_fontsize(min(6, 20 / max(map(len, names))))
+    ax.text(0.5, -0.04, caption, ha="center", va="top", transform=ax.transAxes, fontsize=6.5)
     targets, sources = np.nonzero(edges)
     return pd.DataFrame({"source": names[sources], "target": names[targets], "exists": exists[edges]})

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from netcourse.methods._voting import votes_needed
 from netcourse.plots.style import letter, page
 from pipeline.results import Measurement, Output, Results
 from study_b.diagrams import draw_calls, draw_key, draw_truth
@@ -12,7 +11,7 @@ from study_b.summaries import ARACNE, BROKEN_STICK, LABEL, first_network, tuned,
 
 def build(results: Results, points: int, noise: float, courses: int) -> Output:
     scores = tuned(results, points=points, noise=noise)
-    figure = page(4.2)
+    figure = page(4.5)
     axes, tables = figure.subplots(2, 4), []
     columns = [(1, "oracle", "one course"), (courses, "oracle", f"{courses} courses")]
     columns.append((courses, "held-out", f"{courses} courses"))
@@ -42,5 +41,4 @@ def _claims(oracle: pd.DataFrame, courses: int) -> dict[str, Measurement]:
         for group, size in (("single", 1), ("group", courses))
         for score in ("ppv", "recall", "f")
     }
-    voted = where(oracle, method=ARACNE, courses=courses)
-    return claims | {"aracne_votes": first_network(voted.assign(votes=votes_needed(voted["quorum"], courses)), "votes")}
+    return claims | {"aracne_votes": first_network(where(oracle, method=ARACNE, courses=courses), "votes")}

@@ -13,7 +13,7 @@ from study_b.summaries import LABEL, TUNINGS, tuned, where
 
 def build(results: Results) -> Output:
     scores, shown = tuned(results), list(scenarios(results, "hela"))
-    figure = page(4.0)
+    figure = page(4.6)
     axes, letters = figure.subplots(2, 1 + len(shown)), iter(ascii_uppercase)
     tables = [draw_truth(axes[0, 0], shown[0]).assign(method="Reference")]
     axes[0, 0].set_title("Reference", loc="left")

@@ -29,11 +29,12 @@ _NOISE_MODEL = "Yip's noise model (knockouts)"
 _SHORT = {BROKEN_STICK: "broken_stick", BARTLETT: "bartlett", TSNI: "tsni", _NOISE_MODEL: "noise_model"}
 
 
-def dream3(results: Results, quoted: Quoted) -> Output:
+def dream3(results: Results, quoted: Quoted, fixed_sd: float) -> Output:
     """Table 4: medians over each network's four courses. The noise model is not tuned, so it stands under held-out."""
     scores, noise_model, others = tuned(results), _noise_model(results), pd.DataFrame(quoted)
     names = {score: f"held-out {name}" for score, name in SCORES.items()} | {"f_all_pairs": "all-pairs F"}
-    rows = noise_model[["network", "true_edges", "method", *names]].rename(columns=names)
+    fixed = _noise_model(results, fixed_sd).assign(method=f"The same, with the sd fixed at {fixed_sd}")
+    rows = pd.concat([noise_model, fixed])[["network", "true_edges", "method", *names]].rename(columns=names)
     table = pd.concat([side_by_side(scores, ["network", "true_edges", "method"]), rows, others])
     table["true_edges"] = table.groupby("network")["true_edges"].transform("first")
     oracle = where(scores, tuning="oracle")
@@ -54,10 +55,10 @@ def dream3(results: Results, quoted: Quoted) -> Output:
     return Output(table.sort_values("network", kind="stable").rename(columns={"true_edges": "edges"}), claims=claims)
 
 
-def _noise_model(results: Results) -> pd.DataFrame:
+def _noise_model(results: Results, sd: float | None = None) -> pd.DataFrame:
     rows = []
     for key, truth in results.truths("dream3"):
-        network = knockout_network(truth.names, *knockouts(results.inputs["folder"], key["network"]))
+        network = knockout_network(truth.names, *knockouts(results.inputs["folder"], key["network"]), sd)
         rows.append({"network": key["network"], "method": _NOISE_MODEL, **score_network(network, truth)})
     return pd.DataFrame(rows)
 

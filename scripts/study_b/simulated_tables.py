@@ -22,7 +22,7 @@ from study_b.summaries import (
 
 
 def single_courses(results: Results) -> Output:
-    """S2 Table, with the areas under the curves, which need no threshold. Stepwise is ranked at the paper's p = 0.05."""
+    """S2 Table, with the areas under the curves, which need no threshold. Stepwise is ranked at p = 0.05."""
     scores, fits, by = tuned(results), results.scores("single"), ["noise", "points", "method"]
     untuned = fits[fits["p_enter"].fillna(0.05) == 0.05].assign(method=fits["method"].map(LABEL))
     names = {"aupr": "AUPR", "aupr_chance": "chance AUPR", "auroc": "AUROC"}
@@ -109,7 +109,8 @@ def consensus(results: Results, points: int, noise: float) -> Output:
     oracle = where(scores, tuning="oracle", method=[*LEADERS, ARACNE])
     f = medians(oracle, "courses")
     gain, grouped = f.iloc[-1] - f.iloc[0], f.iloc[1:].mean()
-    quorum = oracle[oracle["courses"] > 1].groupby("method")["quorum"].median()
+    voting = oracle[oracle["courses"] > 1]
+    quorum = (voting["votes"] / voting["courses"]).groupby(voting["method"]).median()
     claims = {
         "voting_helps": finding((gain > 0).all(), "Gain in F from 1 to 20 courses", gain),
         "tsni_gains_least": finding(gain.idxmin() == TSNI, "Gain in F", gain),
@@ -117,6 +118,6 @@ def consensus(results: Results, points: int, noise: float) -> Output:
         "majority": finding((quorum[LEADERS] > 0.5).all(), "Median best quorum", quorum),
         "aracne_union": finding(quorum[ARACNE] <= 0.2, "Median best quorum", quorum[[ARACNE]]),
     }
-    quorums = scores.pivot_table("quorum", ["method", "courses"], "tuning", "median").add_suffix(" quorum")
-    table = side_by_side(scores, ["method", "courses"]).merge(quorums.iloc[:, ::-1].reset_index())
+    votes = scores.pivot_table("votes", ["method", "courses"], "tuning", "median").add_suffix(" votes")
+    table = side_by_side(scores, ["method", "courses"]).merge(votes.iloc[:, ::-1].reset_index())
     return Output(table, claims=claims)

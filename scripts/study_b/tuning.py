@@ -10,7 +10,8 @@ import pandas as pd
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.plugins import METHODS
 from netcourse.evaluation.scores import all_pairs_f, score_calls
-from netcourse.evaluation.tuning import Setting, best, f_above_chance, held_out, oracle
+from netcourse.evaluation.tuning import QUORUMS, Setting, best, f_above_chance, held_out, oracle
+from netcourse.methods._voting import votes_needed
 from pipeline.results import Output, Results
 from study_b.stored_fits import Scenario, scenarios
 
@@ -32,6 +33,7 @@ def build(results: Results, sizes: Sequence[int] = (1,), each_network: bool = Fa
         {"tuning": tuning, **scenario.key, "courses": size, "replicate": scenario.replicates[network], "group": group}
         | _scores(called, exists)
         | scenario.candidates.values(setting)
+        | {"votes": int(votes_needed(QUORUMS[setting.quorum], size))}
         for scenario in scenarios(results, experiment)
         for size in sizes
         for tuning, network, setting, exists in _choices(scenario, size, each_network, controls)
@@ -44,9 +46,10 @@ def _choices(scenario: Scenario, size: int, each_network: bool, controls: bool) 
     candidates, truths = scenario.candidates, scenario.exists
     f_scores = candidates.search(truths, size)
     shared = oracle(f_scores[..., :1])
+    others = held_out(f_scores) if len(truths) > 1 else [_default(scenario)]
     for network, exists in enumerate(truths):
         yield "oracle", network, oracle(f_scores[:, :, [network]]) if each_network else shared, exists
-        yield "held-out", network, held_out(f_scores, network) if len(truths) > 1 else _default(scenario), exists
+        yield "held-out", network, others[network], exists
     if controls:
         unrelated = np.roll(truths, 1, axis=0)
         by_chance = candidates.first(size).search(unrelated, size)

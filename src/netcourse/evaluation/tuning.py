@@ -104,9 +104,11 @@ def oracle(f_scores: Floats) -> Setting:
     return best(np.where(median == median.max(), f_scores.mean(axis=(2, 3)), -1))
 
 
-def held_out(f_scores: Floats, network: int) -> Setting:
-    """The greatest mean F over all networks but one."""
-    return best(np.delete(f_scores, network, axis=2).mean(axis=(2, 3)))
+def held_out(f_scores: Floats) -> list[Setting]:
+    """For each network, the setting with the greatest mean F over all the others."""
+    by_network = np.moveaxis(f_scores.mean(axis=3), 2, 0).copy()
+    total = by_network.sum(axis=0)
+    return [best((total - own).round(9)) for own in by_network]  # unrounded, `own` would decide between ties
 
 
 def best(merit: Floats) -> Setting:
@@ -115,7 +117,7 @@ def best(merit: Floats) -> Setting:
 
 
 def _tally(ballots: Bools, size: int) -> NDArray[np.int16]:
-    """Sum each run of `size` courses, which are the third axis from the end. Courses that are left over do not count."""
+    """Sum each run of `size` courses, which are the third axis from the end. Those left over do not count."""
     *leading, courses, targets, sources = ballots.shape
     whole = ballots[..., : courses - courses % size, :, :]
     counts: NDArray[np.int16] = whole.reshape(*leading, -1, size, targets, sources).sum(axis=-3, dtype=np.int16)

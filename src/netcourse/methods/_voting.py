@@ -16,7 +16,7 @@ from netcourse.methods._series import Series, prepare
 
 FEWEST_TIMES = 5
 MOST_NODES = 2000
-_COURSES_AT_ONCE = 16
+_PAIRS_AT_ONCE = 2**22
 
 
 class Ballot(NamedTuple):
@@ -70,9 +70,9 @@ def vote(
         raise InputError(
             f"This method fits each course alone, and needs one with {FEWEST_TIMES} times or more. Use method 'auto'."
         )
-    totals = np.zeros((5, size, size))
-    for first in range(0, len(courses), _COURSES_AT_ONCE):
-        some = courses[first : first + _COURSES_AT_ONCE]
+    totals, at_once = np.zeros((5, size, size)), max(_PAIRS_AT_ONCE // size**2, 2)
+    for first in range(0, len(courses), at_once):
+        some = courses[first : first + at_once]
         for cast in thread_map(lambda course: _cast(data, course, fit, standardised), some):
             totals += cast
         report_progress("Fitting courses", first + len(some), len(courses))

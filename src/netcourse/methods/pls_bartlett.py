@@ -17,8 +17,8 @@ def infer(
     rng: np.random.Generator,
     *,
     vip: float = 1.0,
-    quantile: float = 0.5,
-    quorum: float = 0.5,
+    quantile: float = 0.68,
+    quorum: float = 0.6,
     standardised: bool = False,
 ) -> Network:
     """As `pls-broken-stick`, with the same options, but Bartlett's test usually keeps more components."""
@@ -28,7 +28,7 @@ def infer(
 def bartlett(eigenvalues: Floats, predictors: int, samples: int) -> int:
     """The least k for which the last q eigenvalues, all but k, may be equal.
 
-    χ² = −[samples − 1 − k − (2q² + q + 2) / 6q] Σ ln(eigenvalue / their mean), on (q + 2)(q − 1) / 2 degrees of freedom.
+    χ² = −[samples − 1 − k − (2q² + q + 2) / 6q] Σ ln(eigenvalue / their mean), with df = (q + 2)(q − 1) / 2.
 
     >>> bartlett(np.array([6.0, 3.0, 0.26, 0.25, 0.24]), predictors=5, samples=50)
     2

@@ -19,16 +19,16 @@ def infer(
     data: TimeCourses,
     rng: np.random.Generator,
     *,
-    p_enter: float = 0.05,
+    p_enter: float = 0.01,
     p_remove: float | None = None,
-    quorum: float = 0.5,
+    quorum: float = 0.8,
 ) -> Network:
     """Regress each node's slope on the nodes that pass partial F tests (Eqs. 1-3), a course at a time.
 
     The evidence for an edge is its squared partial correlation.
 
     Args:
-        p_enter: The best term enters while its p-value is lower.
+        p_enter: The best term enters while its p-value is lower. The paper starts from 0.05.
         p_remove: When none can enter, the worst term leaves if its p-value is higher; twice `p_enter` by default.
         quorum: The share of courses that must call an edge.
     """

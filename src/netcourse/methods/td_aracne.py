@@ -29,7 +29,7 @@ def infer(
     deviations: float = 0.0,
     tolerance: float = 0.15,
     null: Literal["intact", "bootstrap"] = "intact",
-    quorum: float = 0.5,
+    quorum: float = 0.3,
 ) -> Network:
     """Unsigned edges from lagged mutual information (Eqs. 5-7), a course at a time. It gives no weights.
 

@@ -11,7 +11,7 @@ from netcourse.methods._voting import Ballot, check_option, vote
 from netcourse.methods.kernels.selection import forward
 
 
-def infer(data: TimeCourses, rng: np.random.Generator, *, restk: int = 3, quorum: float = 0.5) -> Network:
+def infer(data: TimeCourses, rng: np.random.Generator, *, restk: int = 2, quorum: float = 0.25) -> Network:
     """Regress each node's change on the integrals of a few nodes (Eq. 4), a course at a time.
 
     The node itself and a constant input are always in. Forward selection adds others, and keeps the size with the least

@@ -139,7 +139,7 @@ def forward(gram: Floats, moments: Floats, totals: Floats, penalty: Floats) -> F
         penalty: Entry k multiplies the residual sum of squares of k + 1 terms. Its length caps the terms.
 
     Returns:
-        Coefficients and 1 / (the least cap under which a term is kept), stacked in the shape (2, responses, predictors).
+        Coefficients and 1 / (the least cap that keeps a term), stacked in the shape (2, responses, predictors).
     """
     result, model = np.zeros((2, len(totals), len(gram))), _empty(len(gram), len(penalty))
     for response, total in enumerate(totals):
