@@ -46,7 +46,7 @@ def analyse(
     check_folder(Path(out), inputs)
     data = reading.read(list(files), **{"regulators": options.get("regulators")} | read)
     checksums = [{"path": str(path), "sha256": _checksum(path)} for path in inputs]
-    provenance = {"inputs": checksums, "read": read, "versions": _versions()}
+    provenance: dict[str, Any] = {"inputs": checksums, "read": read, "versions": _versions()}
     on_read(data)
     check_size(data)
     METHODS.check_options(method, options)

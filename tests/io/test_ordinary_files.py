@@ -11,15 +11,17 @@ CLEAN = "time,A,B\n0,1.5,1200.25\n30,2.5,-3\n120,0.5,\n"
 MESSY = {
     "semicolons": "time;A;B\n0;1,5;1.200,25\n30;2,5;-3\n120;0,5;\n",
     "thousands": 'time,A,B\n0,1.5,"1,200.25"\n30,2.5,−3\n120,0.5,n.d.\n',
-    "title and total": "Run of 3 May, by hand\nsep=,\n\ntime,A,B\n0,1.5,1200.25\n,,\n30,2.5,-3\n120,0.5,NA\nTotal,4.5,1197\n",
+    "title and total": "Run 3, May\nsep=,\n\ntime,A,B\n0,1.5,1200.25\n,,\n30,2.5,-3\n120,0.5,NA\nTotal,4.5,1197\n",
     "comments": "# a, b\ntime,A,B\n0,1.5,1200.25\n# paused\n30,2.5,-3\n120,0.5,#DIV/0!\nExported by a reader\n",
+    "an instrument's preamble": "Date,1/2/2024\nTime,10:32\nReader,x\nGain,5\nUser,me\n" + CLEAN,
     "units": " TIME (min) , A , B \r\n2h,0.5,NaN\r\n0,1.5,1200.25\r\n30 min,2.5,-3\r\n",
     "clock": "Time\tA\tB\n0:00\t1.5\t1200.25\n0:30\t2.5\t-3\n2:00:00\t0.5\t-\n",
     "row of units": "time,A,B\nmin,nM,nM\n0,1.5,1200.25\n30,2.5,-3\n120,0.5,\n",
     "spaces": "time  A    B\n0     1.5  1200.25\n30    2.5  -3\n120   0.5  NA\n",
     "R's row names": 'time,A,B\n"1",0,1.5,1200.25\n"2",30,2.5,-3\n"3",120,0.5,NA\n',
     "pandas' index": ",time,A,B\n0,0,1.5,1200.25\n1,30,2.5,-3\n2,120,0.5,\n",
-    "bookkeeping": "time,A,A_sd,B,Well,batch,who,actin\n0,1.5,.1,1200.25,1,1,x,1\n30,2.5,.2,-3,2,1,y,1\n120,.5,.3,,3,2,x,1\n",
+    "bookkeeping": "time,A,A_sd,B,Well,batch,who,actin\n0,1.5,.1,1200.25,1,1,x,1\n"
+    "30,2.5,.2,-3,2,1,y,1\n120,.5,.3,,3,2,x,1\n",
     "a pasted row": "time,A,B\n0,1.5,1200.25\n30,2.5,-3\n120,0.5,\n30,2.5,-3\n",
     "genes in rows": "Gene,t0,t30,t120,mean\nA,1.5,2.5,0.5,1.5\nB,1200.25,-3,,598\n",
     "time across": "time,0,30,120\nA,1.5,2.5,0.5\nB,1200.25,-3,\n",
@@ -45,6 +47,9 @@ REFUSED = {
     "time,A\n0,1\n30,2\n2h,3\n": "line 3: the time 30 has no unit",
     "time,A\n2024-01-01,1\n2024-01-02,2\n": "'2024-01-01' is not a time",
     "time,A\n1,1\n0,2\n2,3\n1,4\n0,5\n2,6\n": "line 5: the time 1 comes again",
+    "replicate,time,A\n1,0,1\n1,1,2\n1,0,5\n1,1,6\n": "line 4: the time 0 comes again",
+    "gene,0_1,0_2,30_1\nA,1,2,3\nB,2,3,5\n": "its headings are not times",
+    "well,x1,x2\na,1,2\nb,2,3\n": "no column headed 'time'",
     "A,B\n1,2\n3,4\n": "no column headed 'time'",
     "T,B\n1.3,2\n3.1,4\n": "T may be a node or the time",
     "gene,baseline,1h,2h\nA,1,2,3\nB,2,3,5\n": "'baseline' is not a time",
@@ -86,7 +91,9 @@ def test_nodes_may_be_called_what_else_means_something(read_text):
     assert data.nodes == ("NA", "T", "AGE", "protein", "signal") and list(data.courses[0].perturbed) == ["NA"]
 
 
-@pytest.mark.parametrize("column", [{"cell line": ["HeLa", "A549"] * 3}, {"IPTG": [0, 10] * 3}])
+@pytest.mark.parametrize(
+    "column", [{"cell line": ["HeLa", "A549"] * 3}, {"sample": ["WT", "KO"] * 3}, {"IPTG": [0, 10] * 3}]
+)
 def test_a_condition_in_another_column_is_not_pooled(column):
     data = netcourse.read(pd.DataFrame({"time": [0, 0, 1, 1, 2, 2], "A": np.arange(6) / 7} | column))
     assert data.nodes == ("A",) and [course.values.shape for course in data.courses] == [(1, 3, 1)] * 2
@@ -109,3 +116,8 @@ def test_the_notes_say_what_was_left_out(read_text):
     notes = " ".join(read_text(MESSY["bookkeeping"]).notes)
     assert all(name in notes for name in ("A_sd", "Well", "batch", "who", "actin"))
     assert "dates: 2-Sep" in " ".join(read_text("gene,0,1\n2-Sep,1,2\nA,2,3\n").notes)
+
+
+def test_a_sheet_that_is_only_partly_filled_in(read_text):
+    data = read_text("experiment,perturbed,remaining (%),time,A\nx,A,20,0,1\nx,A,20,1,2\nplanned,,,0,\nplanned,,,1,\n")
+    assert [course.perturbed for course in data.courses] == [{"A": 0.2}] and "no values: planned" in data.notes[1]

@@ -31,9 +31,7 @@ def score(
         )
     scores = score_network(network, truth)
     pairs, true, called = int(scored.sum()), scores["true_edges"], scores["predicted"]
-    say(
-        f"{called:.0f} edges called and {true:.0f} in the reference, of {pairs:,} ordered pairs. Self-edges are left out."
-    )
+    say(f"{called:.0f} edges called and {true:.0f} in the reference, of {pairs:,} ordered pairs of distinct nodes.")
     inferred = {name.casefold() for name in network.names}
     if others := sorted(
         {name for edge in read_edges(reference) for name in edge[:2] if name.casefold() not in inferred}

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from netcourse.cli.console import say, say_table
+from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.network import Network
 from netcourse.io.folder import ALWAYS_WRITTEN, MODEL, REPORT
@@ -70,8 +71,14 @@ def _course_row(course: Course) -> list[str]:
         ", ".join(times) if len(times) <= 8 else f"{len(times)} from {times[0]} to {times[-1]}",
         str(course.counts.max()),
         ", ".join(perturbed) or "-",
-        ", ".join(course.treatments) or "-",
+        ", ".join(label + _windows(course.times, acting) for label, acting in course.treatments.items()) or "-",
     ]
+
+
+def _windows(times: Floats, acting: Bools) -> str:
+    """When a treatment acts, unless that is always."""
+    switches = times[np.flatnonzero(np.diff(acting[:-1], prepend=False, append=False))].reshape(-1, 2)
+    return "" if acting[:-1].all() else f" ({', '.join(f'{on:g} to {off:g}' for on, off in switches) or 'never'})"
 
 
 def _numbers(network: Network, target: int, source: int) -> list[str]:

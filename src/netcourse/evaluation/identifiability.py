@@ -25,12 +25,12 @@ def design_limits(data: TimeCourses) -> list[str]:
 
 def _unperturbed(data: TimeCourses) -> Iterator[str]:
     held = np.array([data.held(course) for course in data.courses])
-    if never := [node for node, ever in zip(data.nodes, held.any(axis=0), strict=True) if not ever]:
+    if never := [data.nodes[node] for node in np.flatnonzero(~held.any(axis=0))]:
         yield (
             f"Never knocked down: {listed(never)}. Edges from these nodes rest on timing alone, so an unmeasured "
             "common cause can mimic them."
         )
-    if always := [node for node, throughout in zip(data.nodes, held.all(axis=0), strict=True) if throughout]:
+    if always := [data.nodes[node] for node in np.flatnonzero(held.all(axis=0))]:
         yield f"Knocked down in every experiment: {listed(always)}. Edges into these nodes need a vehicle experiment."
     for column in np.flatnonzero(held.any(axis=0)):
         if partners := [data.nodes[other] for other in range(column) if (held[:, other] == held[:, column]).all()]:
@@ -87,6 +87,12 @@ def _inseparable_treatments(data: TimeCourses) -> Iterator[str]:
 
 
 def _sampling(data: TimeCourses) -> Iterator[str]:
+    start = min(course.times[0] for course in data.courses)
+    if late := [course.name for course in data.courses if course.times[0] > start]:
+        yield (
+            f"The first response is not seen in {listed(late)}, for want of a sample at time {start:g}. If one sample "
+            "stands for the start of several experiments, repeat its row in each."
+        )
     if (most := max(len(course.times) for course in data.courses)) <= 3:
         yield (
             f"With {most} time points, fast and indirect effects look like direct ones, and the sizes of weights "

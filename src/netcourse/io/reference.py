@@ -68,8 +68,9 @@ def read_network(path: str | Path, nodes: Sequence[str] | None = None) -> Networ
     for edge in edges:
         source, target = (positions.get(name, positions.get(name.casefold())) for name in edge[:2])
         if source is not None and target is not None and edge.effect != 0:
+            earlier = float(weight[target, source])
             # An edge that is listed with both signs exists, but its sign is unknown.
-            weight[target, source] = np.nan if not weight[target, source] * edge.effect >= 0 else edge.effect
+            weight[target, source] = edge.effect if earlier == 0 or earlier * edge.effect > 0 else np.nan
     return Network.of(names, called=weight != 0, weight=weight, score=(weight != 0).astype(float))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from netcourse.core.errors import InputError
-from netcourse.io.parsing.columns import describe_rows, spare_columns
+from netcourse.io.parsing.columns import Rows, spare_columns
 from netcourse.io.parsing.layouts import name_column, node_names
 from netcourse.io.parsing.samples import Measurements, Sample, by_node, listed
 from netcourse.io.parsing.sheets import frame_sheet
@@ -63,7 +63,7 @@ def from_anndata(annotated: Any) -> Measurements:
 def _samples(sheet: Table) -> list[Sample]:
     if "time" not in sheet.roles:
         raise InputError(f"{sheet.origin} has no column headed 'time'. Add one with each sample's time.")
-    return describe_rows(sheet, spare_columns(sheet))
+    return Rows(sheet, spare_columns(sheet)).samples()
 
 
 def _key(name: str) -> str:

@@ -1,5 +1,7 @@
 """Sorts a table's columns into nodes, the design of the study, and the rest."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
@@ -69,25 +71,44 @@ def _marks_courses(table: Table, column: int, times: Sequence[Time]) -> bool:
     return moments > 2 and len(set(zip(cells, times, strict=True))) == len(levels) * moments
 
 
-def describe_rows(table: Table, others: Iterable[int], times: Sequence[Time] | None = None) -> list[Sample]:
-    """Each row as a sample. Of the `others` columns, those that may be experimental conditions are kept."""
-    design = {role: table.labels(table.roles[role]) for role in DESIGN if role in table.roles}
-    _fill_down(design)
-    times = times or table.times(table.roles["time"])
-    settings = {table.headings[c]: table.labels(c) for c in others if _is_setting(table, c, times)}
-    return [
-        Sample(
-            f"{table.origin}, {table.rows[row]}",
-            time,
-            {role: labels[row] for role, labels in design.items()},
-            {heading: labels[row] for heading, labels in settings.items()},
+class Rows:
+    """What the rows of a table say of their samples. Of the `others` columns, possible conditions are kept."""
+
+    def __init__(self, table: Table, others: Iterable[int], times: Sequence[Time] | None = None) -> None:
+        self.table = table
+        self.times = times or table.times(table.roles["time"])
+        self.design = {role: table.labels(table.roles[role]) for role in DESIGN if role in table.roles}
+        self.settings = {table.headings[c]: table.labels(c) for c in others if _is_setting(table, c, self.times)}
+        _fill_down(self.design)
+        if "remaining" in self.design and "%" in table.headings[table.roles["remaining"]]:
+            self.design["remaining"] = [re.sub(r"(?<=\d)(?=;|$)", "%", left) for left in self.design["remaining"]]
+
+    def groups(self) -> list[list[int]]:
+        """The rows that agree in time, design and settings, whatever their case."""
+        columns = (map(str.casefold, labels) for labels in (*self.design.values(), *self.settings.values()))
+        groups = defaultdict(list)
+        for row, key in enumerate(zip(self.times, *columns, strict=True)):
+            groups[key].append(row)
+        return list(groups.values())
+
+    def sample(self, row: int) -> Sample:
+        """The sample of one row."""
+        return Sample(
+            f"{self.table.origin}, {self.table.rows[row]}",
+            self.times[row],
+            {role: labels[row] for role, labels in self.design.items()},
+            {heading: labels[row] for heading, labels in self.settings.items()},
         )
-        for row, time in enumerate(times)
-    ]
+
+    def samples(self) -> list[Sample]:
+        """The sample of each row."""
+        return list(map(self.sample, range(len(self.times))))
 
 
 def _is_setting(table: Table, column: int, times: Sequence[Time]) -> bool:
     name = words(table.headings[column])
+    if name in ("sample", "sample name"):
+        return "experiment" not in table.roles
     if (name and BOOKKEEPING.fullmatch(name)) or role_of(name) == "replicate":
         return False
     known = SETTING.fullmatch(name) or role_of(name) in DESIGN

@@ -61,8 +61,8 @@ def midas(table: Table) -> Measurements:
         if clock is None:
             raise InputError(f"{table.origin}: DV:{node} has no times. Add a column DA:{node} or DA:ALL.")
         values = table.numbers([column])[:, 0]
-        measured = np.flatnonzero(np.isfinite(values))
-        for row, time in zip(measured, table.part(measured.tolist()).times(clock, unit=""), strict=True):
+        measured = np.flatnonzero(np.isfinite(values)).tolist()
+        for row, time in zip(measured, table.part(measured).times(clock, unit=""), strict=True):
             rows.setdefault((row, time), {})[position] = values[row]
     keys = sorted(rows)
     samples = [Sample(f"{table.origin}, {table.rows[row]}", time, designs[row]) for row, time in keys]

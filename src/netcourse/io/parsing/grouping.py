@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from netcourse.core.arrays import Floats
 from netcourse.core.courses import Course, TimeCourses, natural_key
 from netcourse.core.errors import InputError
 from netcourse.io.parsing.conditions import Condition, conditions
-from netcourse.io.parsing.samples import Measurements, Sample, spellings
+from netcourse.io.parsing.samples import Measurements, Sample, listed, spellings
 from netcourse.io.parsing.times import in_one_unit
 
 Key = TypeVar("Key", bound=Hashable)
@@ -30,12 +30,21 @@ class _Row(NamedTuple):
     def replicate(self) -> str:
         return self.sample.design.get("replicate", "").casefold()
 
+    @property
+    def measured(self) -> bool:
+        return bool(np.isfinite(self.values).any())
+
 
 class _Group(NamedTuple):
     """Rows that may be one experiment, with the parts of its name."""
 
     name: tuple[str, ...]
     rows: list[_Row]
+
+    @property
+    def title(self) -> str:
+        unnamed = "vehicle" if "perturbed" in self.rows[0].sample.design else "course"
+        return ", ".join(filter(None, self.name)) or unnamed
 
     def split(self, parts: dict[str, list[_Row]]) -> list["_Group"]:
         return [_Group((*self.name, name), rows) for name, rows in parts.items()]
@@ -51,7 +60,9 @@ def time_courses(found: Measurements, notes: list[str]) -> TimeCourses:
         groups = [part for group in groups for part in _by_setting(group, heading, notes)]
     groups = [part for group in groups for part in _by_run(group, notes)]
     groups = [part for group in groups for part in _by_treatment(group)]
-    courses = tuple(_course(group, notes) for group in groups)
+    if empty := [group for group in groups if not any(row.measured for row in group.rows)]:
+        notes.append(f"Left out the experiments that have no values: {listed(group.title for group in empty)}.")
+    courses = tuple(_course(group, notes) for group in groups if any(row.measured for row in group.rows))
     repeats = Counter(course.name for course in courses)
     named = (replace(c, name=f"{c.name} ({n})") if repeats[c.name] > 1 else c for n, c in enumerate(courses, 1))
     return TimeCourses(tuple(found.nodes), tuple(named), time_unit=unit)
@@ -107,22 +118,30 @@ def _by_run(group: _Group, notes: list[str]) -> list[_Group]:
     """Where nothing else says why times repeat, a course begins wherever time falls back."""
     rows, design = group.rows, group.rows[0].sample.design
     treated = len({row.condition.treatments for row in rows}) > 1
-    times = [row.time for row in rows]
-    in_blocks = len(list(groupby(times))) == len(set(times))
-    if in_blocks or design.get("experiment") or "replicate" in design or ("perturbed" in design and not treated):
+    again = _first_return(rows)
+    if again is None or design.get("experiment") or ("perturbed" in design and not treated):
         return [group]
-    starts = [0, *(number for number in range(1, len(rows)) if times[number] < times[number - 1]), len(rows)]
+    starts = [0, *(number for number in range(1, len(rows)) if rows[number].time < rows[number - 1].time), len(rows)]
     runs = [rows[start:end] for start, end in pairwise(starts)]
-    if max(run[0].time for run in runs) < min(run[-1].time for run in runs):
+    if "replicate" not in design and max(run[0].time for run in runs) < min(run[-1].time for run in runs):
         notes.append("A new experiment begins wherever time falls back. If they are replicates, add that column.")
         return group.split({f"run {number}": run for number, run in enumerate(runs, 1)})
-    if treated or len({(row.time, row.values.tobytes()) for row in rows}) == len(set(times)):
+    if treated:
         return [group]
-    again = next(row for number, row in enumerate(rows) if row.time in times[:number])
     raise InputError(
         f"{again.sample.place}: the time {again.time:g} comes again, and the order of the rows does not show whether "
-        "as a replicate or in another experiment. Add a column headed 'experiment' or 'replicate'."
+        f"as a replicate or in another experiment. {_REMEDY}"
     )
+
+
+def _first_return(rows: list[_Row]) -> _Row | None:
+    """The first row at which a replicate comes back, with new values, to a time that it had left."""
+    for replicate in _by(rows, lambda row: row.replicate).values():
+        seen = {replicate[0].time: replicate[0].values.tobytes()}
+        for before, row in pairwise(replicate):
+            if seen.setdefault(row.time, row.values.tobytes()) != row.values.tobytes() and row.time != before.time:
+                return row
+    return None
 
 
 def _by_treatment(group: _Group) -> list[_Group]:
@@ -132,13 +151,11 @@ def _by_treatment(group: _Group) -> list[_Group]:
 
 
 def _course(group: _Group, notes: list[str]) -> Course:
-    first = group.rows[0]
-    name = ", ".join(filter(None, group.name)) or ("vehicle" if "perturbed" in first.sample.design else "course")
-    at_time = dict(sorted(_by(group.rows, lambda row: row.time).items()))
-    if len(at_time) < 2:
+    name, at_time = group.title, dict(sorted(_by(group.rows, lambda row: row.time).items()))
+    if len({row.time for row in group.rows if row.measured}) < 2:
         raise InputError(
-            f"{first.sample.place}: the experiment {name!r} has one time point. A time course needs at least two; "
-            "check its name and its times."
+            f"{group.rows[0].sample.place}: the experiment {name!r} has one time point, and needs at least two. Check "
+            "its name and times. If other experiments start from it, repeat its rows under each of their names."
         )
     for rows in at_time.values():
         for row in (row for row in rows if row.condition.treatments != rows[0].condition.treatments):

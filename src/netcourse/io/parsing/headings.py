@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from netcourse.io.parsing.times import UNITS
 
@@ -11,7 +12,7 @@ _ROLES = {
     "hours hour hr hrs hpi minutes seconds days day dpi weeks week t",
     "experiment": "experiment experiments experimentid experimentname timecourse course series condition exp",
     "replicate": "replicate replicates replicateid rep repeat biologicalreplicate biorep",
-    "perturbed": "perturbed perturbednode perturbednodes knockdown knockout",
+    "perturbed": "perturbed perturbednode perturbednodes knockdown knockout perturbation",
     "remaining": "remaining fractionremaining",
     "treatment": "treatment treatments",
     "node": "node nodes gene genes genesymbol genename symbol protein analyte targetname target variable geneid "
@@ -23,22 +24,24 @@ DESIGN = ("experiment", "replicate", "perturbed", "remaining", "treatment")
 """The roles, besides time, that say which course a sample belongs to."""
 
 DOSE = re.compile(r"(\w+ )?(dose|dosage|conc|concentration)")
-SETTING = re.compile(rf"{DOSE.pattern}|temperature|temp|moi|group|strain|genotype|cell line|perturbation|sex|age")
+SETTING = re.compile(rf"{DOSE.pattern}|temperature|temp|moi|group|strain|genotype|cell line|sex|age")
 """Conditions that the experimenter chose, which may tell experiments apart."""
 
 BOOKKEEPING = re.compile(
     r"(sample|batch|well|plate|run|lane|row|column|col|position|index|unnamed|id|no|nr|number|order|date|year|passage"
-    r"|donor|subject|patient|animal|mouse|dish|flask|tube|operator|barcode|file|notes?|comments?|remarks?|qc"
+    r"|donor|subject|patient|animal|mouse|dish|flask|tube|operator|barcode|file|(note|comment|remark)s?( .*)?|qc"
     r"|(tech|technical|bio|biological) (rep|replicate))( ?(id|no|nr|number|name)| \d+)?|"
 )
 """Records of how a sample was handled."""
 
 _OF_GENES = re.compile(r"(.* )?(\w*id|length|start|end|chr|chromosome|entrez|padj|fdr|[pq] ?val(ue)?)")
 _SPREAD = r"sd|se|sem|std|stdev|stderr|err|error|cv"
-SUMMARY = re.compile(rf"(grand )?totals?|sum|summe|mean|average|avg|median|{_SPREAD}|library size")
+_UNCOUNTED = r"no feature|ambiguous|too low aqual|not aligned|alignment not unique"  # HTSeq's last rows
+SUMMARY = re.compile(rf"(grand )?totals?|sum|summe|mean|average|avg|median|{_SPREAD}|library size|{_UNCOUNTED}")
 _SPREAD_OF = re.compile(rf"(?:{_SPREAD}) (.+)|(.+) (?:{_SPREAD})")
 
 
+@lru_cache(maxsize=256)
 def words(heading: str) -> str:
     """A heading without its case, punctuation and bracketed unit.
 

@@ -1,7 +1,6 @@
 """Recognises how a table is laid out, and reads the layouts that have no name of their own."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from netcourse.core.errors import InputError
 from netcourse.io.parsing import formats
-from netcourse.io.parsing.columns import describe_rows, node_columns, spare_columns
+from netcourse.io.parsing.columns import Rows, node_columns, spare_columns
 from netcourse.io.parsing.headings import DESIGN, is_annotation, role_of
 from netcourse.io.parsing.samples import Measurements, Sample, by_node, combine, listed
 from netcourse.io.parsing.tables import Table
@@ -50,7 +49,7 @@ def name_column(table: Table, besides: Collection[int]) -> int:
     """The column of node names in a table with a row per node."""
     others = [c for c in range(len(table.headings)) if c not in besides and role_of(table.headings[c]) not in DESIGN]
     if not others:
-        raise InputError(f"{table.origin} does not name its nodes. Put their names in the first column.")
+        raise InputError(f"{table.origin} has no column headed 'time', and none that names nodes. Add one of them.")
     named = [table.roles["node"]] if table.roles.get("node") in others else []
     complete = [column for column in named if "" not in table.labels(column)]
     return (complete or [column for column in others if not table.is_numeric(column)] or others)[0]
@@ -66,7 +65,7 @@ def _has_row_of_times(table: Table) -> bool:
 
 def _wide(table: Table, wanted: Collection[str]) -> Measurements:
     columns = node_columns(table, wanted)
-    rows = describe_rows(table, sorted(set(spare_columns(table)) - set(columns)))
+    rows = Rows(table, sorted(set(spare_columns(table)) - set(columns))).samples()
     times = [row.time.value for row in rows]
     if table.headings[table.roles["time"]] == "T" and len(set(times)) == len(times) and min(times) % 1:
         raise NoTimesError(f"{table.origin}: the column T may be a node or the time. Head the times 'time'.")
@@ -105,14 +104,14 @@ def _value_columns(table: Table) -> list[int]:
     if "value" in table.roles:
         return [table.roles["value"]]
     numeric = [column for column in node_columns(replace(table, notes=[]), ()) if column != table.roles["node"]]
-    names = {name for named in _by_replicate(table, numeric).values() for name in named.values()}
-    return numeric if len(names) == 1 else []
+    quantities = {name for named in _by_replicate(table, numeric).values() for name in named.values()}
+    return numeric if len(quantities) == 1 else []
 
 
 def _long(table: Table, columns: list[int]) -> Measurements:
     names = node_names(table, table.roles["node"])
     others = [other for other in spare_columns(table, "node") if other not in columns]
-    rows = describe_rows(table, [other for other in others if _describes_samples(table.labels(other), names)])
+    rows = Rows(table, [other for other in others if _describes_samples(table.labels(other), names)])
     samples, positions = _distinct_samples(rows, names)
     nodes = {name: position for position, name in enumerate(dict.fromkeys(names))}
     parts = []
@@ -123,14 +122,19 @@ def _long(table: Table, columns: list[int]) -> Measurements:
     return replace(combine(parts), quantity=table.headings[columns[0]])
 
 
-def _distinct_samples(rows: list[Sample], names: list[str]) -> tuple[list[Sample], list[int]]:
+def _distinct_samples(rows: Rows, names: list[str]) -> tuple[list[Sample], list[int]]:
     """The samples, and which one each row belongs to. A node that is measured again begins another replicate."""
-    samples, positions, seen = dict[object, tuple[int, Sample]](), list[int](), Counter[object]()
-    for name, row in zip(names, rows, strict=True):
-        key = row.time, "\n".join([*row.design.values(), *row.settings.values()]).casefold()
-        seen[key, name] += 1
-        positions.append(samples.setdefault((key, seen[key, name]), (len(samples), row))[0])
-    return [sample for _, sample in samples.values()], positions
+    samples, positions = list[Sample](), np.empty(len(names), int)
+    for alike in rows.groups():
+        seen, first = dict[str, int](), len(samples)
+        for row in alike:
+            replicate = seen[names[row]] = seen.get(names[row], -1) + 1
+            positions[row] = first + replicate
+            if first + replicate == len(samples):
+                samples.append(rows.sample(row))
+    # Keep the order of the file, in which stacked runs show.
+    order = np.argsort(np.unique(positions, return_index=True)[1])
+    return [samples[position] for position in order], np.argsort(order)[positions].tolist()
 
 
 def _describes_samples(labels: list[str], nodes: list[str]) -> bool:
@@ -153,22 +157,14 @@ def _times_across(table: Table) -> Measurements:
     if unused := [h for c, h in enumerate(table.headings) if c not in (*named, column) and role_of(h) not in DESIGN]:
         table.notes.append(f"Left out the columns that name no time: {listed(unused)}.")
     names, values = node_names(table, column), table.numbers(list(named))
-    blocks: dict[tuple[tuple[str, str], ...], list[int]] = {}
     others = [c for c in spare_columns(table) if c not in named and _describes_samples(table.labels(c), names)]
-    rows = describe_rows(table, others, [Time(0, "")] * len(names))
-    for number, row in enumerate(rows):
-        blocks.setdefault((*row.design.items(), *row.settings.items()), []).append(number)
-    return combine(
-        [
-            by_node(
-                "a row per node, with times across",
-                [replace(s, design=s.design | rows[b[0]].design, settings=rows[b[0]].settings) for s in named.values()],
-                [(names[number], rows[number].place) for number in b],
-                values[b].T,
-            )
-            for b in blocks.values()
-        ]
-    )
+    rows, parts = Rows(table, others, [Time(0, "")] * len(names)), []
+    for group in rows.groups():
+        shared = rows.sample(group[0])
+        samples = [replace(s, design=s.design | shared.design, settings=shared.settings) for s in named.values()]
+        nodes = [(names[row], f"{table.origin}, {table.rows[row]}") for row in group]
+        parts.append(by_node("a row per node, with times across", samples, nodes, values[group].T))
+    return combine(parts)
 
 
 def _sample_named(heading: str, table: Table) -> Sample | None:

@@ -53,8 +53,16 @@ def parse_number(cell: Cell, decimal: str) -> float:
         raise ValueError("the line ends before this column. Give each line a cell for every heading, if only NA")
     if not isinstance(cell, str):
         return cell
-    if is_missing(cell):
-        return float("nan")
+    try:
+        if decimal == "." or (decimal and "." not in cell):
+            return float(cell.replace(decimal, "."))
+    except ValueError:
+        pass
+    return float("nan") if is_missing(cell) else _parse_typeset(cell, decimal)
+
+
+def _parse_typeset(cell: str, decimal: str) -> float:
+    """A number with thousands marks, a percent sign or a printer's minus."""
     text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
     divisor, text = (100, text[:-1].strip()) if text.endswith("%") else (1, text)
     if not decimal and _EITHER.fullmatch(text):
@@ -62,6 +70,6 @@ def parse_number(cell: Cell, decimal: str) -> float:
     if (grouped := _GROUPED.fullmatch(text)) and not (grouped["mark"] == decimal and _EITHER.fullmatch(text)):
         text = text.replace(grouped["mark"], "")
     try:
-        return float(text.replace(",", ".").replace("_", "?")) / divisor
+        return float(text.replace(",", ".")) / divisor
     except ValueError:
         raise ValueError(f"{cell!r} is not a number. Correct it, or write NA if nothing was measured") from None

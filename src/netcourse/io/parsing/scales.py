@@ -79,7 +79,7 @@ def _knockdowns_fall(data: TimeCourses) -> bool:
         if len(down := means[held[:, node] & np.isfinite(means[:, node]), node])
         and len(usual := means[~held[:, node] & np.isfinite(means[:, node]), node])
     ]
-    return bool(changes) and max(changes) < 0
+    return bool(changes and max(changes) < 0)
 
 
 def _at_equal_depth(data: TimeCourses, values: Floats) -> tuple[TimeCourses, str]:

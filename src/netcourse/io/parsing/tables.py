@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import filterfalse, islice
 from statistics import median_high
 from typing import Any
 
@@ -20,6 +20,7 @@ from netcourse.io.parsing.times import Time, parse_time
 from netcourse.io.writing import unescape
 
 _ROWS_SEARCHED = 100
+_CELLS_SAMPLED = 20
 _UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
 _STARTS_AS_NUMBER = re.compile(r"[<>~(+−-]?\s*[.,]?\d[\d.,]*(?![\w:/-])|[+-]?(inf|[\d.,]+e[+-]?\d)", re.IGNORECASE)
 
@@ -61,11 +62,12 @@ class Table:
 
     def labels(self, column: int) -> list[str]:
         """A column as text."""
-        return [label(cell) for cell in self.cells[:, column]]
+        cells = self.cells[:, column].tolist()
+        return list(map({cell: label(cell) for cell in set(cells)}.__getitem__, cells))
 
     def is_numeric(self, column: int) -> bool:
-        """Whether a column was meant to hold numbers: a quarter of what it holds begins like one."""
-        filled = [cell for cell in self.cells[:_ROWS_SEARCHED, column] if not is_missing(cell)]
+        """Whether a column was meant to hold numbers: a quarter of its first cells begin like one."""
+        filled = list(islice(filterfalse(is_missing, self.cells[:, column]), _CELLS_SAMPLED))
         return 4 * sum(not isinstance(c, str) or bool(_STARTS_AS_NUMBER.match(c)) for c in filled) >= len(filled)
 
     def numbers(self, columns: Sequence[int]) -> Floats:
@@ -78,11 +80,8 @@ class Table:
         return values
 
     def _numbers(self, column: int) -> list[float]:
-        cells, values = self.cells[:, column].tolist(), []
-        if self.decimal == ".":
-            with suppress(ValueError, TypeError):  # Most columns are plain, and this is ten times as fast.
-                return list(map(float, cells))
-        for row, cell in enumerate(cells):
+        values = []
+        for row, cell in enumerate(self.cells[:, column].tolist()):
             try:
                 values.append(parse_number(cell, self.decimal))
             except ValueError as problem:
@@ -132,7 +131,7 @@ def find_table(sheet: Sheet, decimal: str | None = None) -> Table:
         headings.insert(0, "")  # R writes no heading above its row names.
     width = max(len(headings), *map(len, rows.values()))
     headings += [""] * (width - len(headings))
-    cells = np.array([row + [None] * (width - len(row)) for row in rows.values()], object)
+    cells = np.array([row if len(row) == width else row + [None] * (width - len(row)) for row in rows.values()], object)
     kept = [c for c in range(width) if headings[c] or not all(cell in ("", None) for cell in cells[:, c])]
     return Table(
         sheet.origin,
@@ -164,39 +163,45 @@ def _is_comment(row: list[Cell]) -> bool:
 
 
 def _heading_row(rows: dict[int, list[Cell]]) -> int:
-    """The first row that is about as full as those below it; one that names a role or spans the table is preferred."""
-    top = dict(list(rows.items())[:_ROWS_SEARCHED])
-    usual = median_high([_filled(row) for row in top.values() if _filled(row) > 1] or [1])
+    """The first row that is as full as those below it, give or take a corner cell or a column of remarks."""
+    top = dict(islice(rows.items(), _ROWS_SEARCHED))
+    widths = [_filled(row) for row in top.values() if _filled(row) > 1] or [1]
+    usual = max(median_high(widths), median_high(widths[len(widths) // 2 :]))
 
-    def merit(row: list[Cell]) -> int:
-        if _filled(row) < max(2, usual // 2) or (_is_comment(row) and _filled(row) < usual):
-            return 0
-        named = not {"time", "node"}.isdisjoint(find_roles([label(cell) for cell in row[:_ROWS_SEARCHED]]))
-        return int(_filled(row) >= usual - (row[0] == "" or usual > 3 or (named and _filled(row) > 2)))
+    def names_time(row: list[Cell]) -> bool:
+        return "time" in find_roles([label(cell) for cell in row[:_ROWS_SEARCHED]])
 
-    numbers = [number for number, row in top.items() if merit(row)] or list(top)
-    first, second = top[numbers[0]], top[numbers[min(1, len(numbers) - 1)]]
+    def is_full(row: list[Cell]) -> bool:
+        if _filled(row) != usual - 1:
+            return _filled(row) >= usual
+        return _filled(row) > 1 and not _is_comment(row) and (row[0] == "" or usual > 3)
+
+    first, second, *_ = [number for number, row in top.items() if is_full(row)] * 2
     # A row of group titles may stand above the real headings, and so may a long remark.
-    timed = [("time" in find_roles([label(cell) for cell in row[:_ROWS_SEARCHED]])) for row in (first, second)]
-    return numbers[1] if timed == [False, True] and not _has_digit(second[-1]) else numbers[0]
+    is_title = not names_time(top[first]) and names_time(top[second]) and parse_time(top[second][-1]) is None
+    return second if is_title else first
 
 
 def _body(rows: dict[int, list[Cell]], headings: list[Cell], notes: list[str]) -> dict[int, list[Cell]]:
     """The rows that hold data: no remarks, repeated headings or closing totals."""
 
     def is_remark(row: list[Cell]) -> bool:
-        if _is_comment(row) and 2 * _filled(row) <= _filled(headings):
-            return True
-        return _filled(row) == 1 and parse_time(next(cell for cell in row if cell != "")) is None
+        if _filled(row) == 1:
+            return parse_time(_title(row)) is None
+        return 2 * _filled(row) <= width and _is_comment(row)
 
+    width = _filled(headings)
     body = {number: row for number, row in rows.items() if row != headings and not is_remark(row)}
-    titles = {number: label(next(cell for cell in row if cell != "")) for number, row in body.items()}
-    while body and SUMMARY.fullmatch(words(title := titles.pop(last := next(reversed(body))))):
-        if title in titles.values():
-            break
+    while body and SUMMARY.fullmatch(words(title := _title(body[last := next(reversed(body))]))):
+        if sum(_title(row) == title for row in body.values()) > 1:
+            break  # It names an experiment.
         del body[last]
-        notes.append(f"Left out the closing row {title!r}, which sums up the others.")
+        notes.append(f"Left out the closing row {title!r}.")
     return body
+
+
+def _title(row: list[Cell]) -> str:
+    return label(next(cell for cell in row if cell != ""))
 
 
 def _with_time_unit(headings: list[str], units: list[Cell]) -> list[str]:

@@ -25,7 +25,7 @@ UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling i
 _UNIT = "|".join(sorted(UNITS, key=len, reverse=True))
 _NUMBER = r"\d*[.,]?\d+"
 _PREFIX = r"(?:time|tp|zt|t)[ _=]*"
-_AMOUNT = re.compile(rf"(?:{_PREFIX}|x)?(?P<number>[+−-]?[\d.,]*\d(?:e[+-]?\d+)?)[\s_]*(?P<unit>{_UNIT})?\.?")
+_AMOUNT = re.compile(rf"(?:{_PREFIX})?(?P<number>[+−-]?[\d.,]*\d(?:e[+-]?\d+)?)[\s_]*(?P<unit>{_UNIT})?\.?")
 _NAMED = re.compile(rf"(?P<unit>d|day|week|hour)[\s_]*(?P<number>-?{_NUMBER})")
 _CLOCK = re.compile(r"(\d+)\s*[:h]\s*([0-5]?\d)\s*(?:min|m|:([0-5]\d(?:\.\d+)?))?")
 IN_NAME = re.compile(
@@ -52,6 +52,8 @@ def parse_time(cell: Cell, unit: str = "", decimal: str = ".") -> Time | None:
         sixtieths = 60 * int(clock[1]) + int(clock[2]) + float(clock[3] or 0) / 60
         return Time(sixtieths, "s" if unit == "min" and ":" in text and not clock[3] else "min")
     match = _AMOUNT.fullmatch(text) or _NAMED.fullmatch(text)
+    if not match and "_" in text:  # Python would read the sample 30_1 as 301.
+        return None
     try:
         value = parse_number(match["number"] if match else cell, decimal)
     except ValueError:
