@@ -223,7 +223,7 @@ studies:
         title: The methods' defaults
         caption: >-
           The one setting of each method whose F is furthest above that of as many random calls, on average over
-          simulated groups of courses, beside the library's default.
+          simulated groups of courses and with a quorum of at most a half, beside the library's default.
         uses: [groups, repeated]
         options: { sizes: [1, 5, 20] }
 

@@ -2,12 +2,14 @@
 
 import math
 from string import ascii_uppercase
+from typing import Any
 
 import pandas as pd
+from matplotlib.axes import Axes
 
-from netcourse.plots.style import BLUE, GREEN, VERMILION, letter, page
+from netcourse.plots.style import BLACK, BLUE, GREEN, GREY, VERMILION, letter, page
 from pipeline.results import Measurement, Output, Results
-from study_b.panels import CONTROLS, legend_above, plot_all_pairs, plot_medians
+from study_b.panels import legend_above, plot_all_pairs, plot_medians
 from study_b.summaries import (
     BARTLETT,
     BROKEN_STICK,
@@ -24,6 +26,10 @@ from study_b.summaries import (
 )
 
 _STYLES = {"ppv": (GREEN, "s", -0.25), "recall": (BLUE, "D", 0.25), "f": (VERMILION, "o", 0.0)}
+_CONTROLS: dict[str, dict[str, Any]] = {
+    "oracle per network": {"color": BLACK, "marker": "^", "linestyle": "-"},
+    "oracle per wrong network": {"color": GREY, "marker": "v", "linestyle": ":"},
+}
 
 
 def build(results: Results, points: int) -> Output:
@@ -33,28 +39,32 @@ def build(results: Results, points: int) -> Output:
     for row, tuning in zip(axes, (*TUNINGS, "controls"), strict=True):
         for ax, method in zip(row, LEADERS, strict=True):
             own = where(scores, method=method)
-            if tuning in TUNINGS:
-                drawn = [
-                    plot_medians(
-                        ax, where(own, tuning=tuning), "courses", score, shift, c=c, marker=marker, label=SCORES[score]
-                    ).assign(tuning=tuning)
-                    for score, (c, marker, shift) in _STYLES.items()
-                ]
-            else:
-                drawn = [
-                    plot_medians(ax, where(own, tuning=name), "courses", "f", label=f"F, {name}", **style).assign(
-                        tuning=name
-                    )
-                    for name, style in CONTROLS.items()
-                ]
+            drawn = _scores(ax, own, tuning) if tuning in TUNINGS else _controls(ax, own)
             tables.append(pd.concat([*drawn, plot_all_pairs(ax, own, "courses")]).assign(method=method))
             letter(ax, next(letters), f"{method}, {tuning}")
-        row[0].set(
-            ylabel="Median score" if tuning in TUNINGS else "Median F", ylim=(0, 1.05 if tuning in TUNINGS else 0.6)
-        )
+    figure.supylabel("Median score")
     figure.supxlabel("Courses in the group")
     legend_above(figure, figure.axes)
     return Output(pd.concat(tables), figure, _claims(scores))
+
+
+def _scores(ax: Axes, scores: pd.DataFrame, tuning: str) -> list[pd.DataFrame]:
+    ax.set_ylim(0, 1.05)
+    own = where(scores, tuning=tuning)
+    return [
+        plot_medians(ax, own, "courses", score, shift, color=colour, marker=marker, label=SCORES[score]).assign(
+            tuning=tuning
+        )
+        for score, (colour, marker, shift) in _STYLES.items()
+    ]
+
+
+def _controls(ax: Axes, scores: pd.DataFrame) -> list[pd.DataFrame]:
+    ax.set_ylim(0, 0.6)
+    return [
+        plot_medians(ax, where(scores, tuning=name), "courses", "f", label=f"F, {name}", **style).assign(tuning=name)
+        for name, style in _CONTROLS.items()
+    ]
 
 
 def _claims(scores: pd.DataFrame) -> dict[str, Measurement]:

@@ -53,7 +53,8 @@ def _claims(scores: pd.DataFrame) -> dict[str, Measurement]:
     advised = where(scores, points=10, courses=10)
     others = f"F by tuning: {listing(advised.groupby('tuning')['f'].median())}."
     chance = f"Calling all pairs gives {advised['f_all_pairs'].median():.2f}."
-    excess, sparse = spread["courses"] - spread["points"], f.loc[5].loc[20] - f.loc[10].loc[10]
+    excess = spread["courses"] - spread["points"]
+    sparse = pd.Series(f.T[5, 20] - f.T[10, 10])
     return {
         "advised_f": median_over_networks(where(advised, tuning="oracle"), note=f"{others} {chance}"),
         "advised_recall": median_over_networks(where(advised, tuning="oracle"), "recall"),

@@ -16,12 +16,13 @@ def build(results: Results) -> Output:
     for ax, panel, tuning in zip(figure.subplots(1, 2, sharey=True), "AB", TUNINGS, strict=True):
         drawn = [plot_all_pairs(ax, scores, "nodes")]
         for method, colour in COLOUR.items():
-            own, style = where(scores, tuning=tuning, method=method), {"color": colour, "marker": MARKER[method]}
-            drawn.append(plot_medians(ax, own, "nodes", "f", label=method, **style).assign(method=method))
+            own = where(scores, tuning=tuning, method=method)
+            line = plot_medians(ax, own, "nodes", "f", label=method, color=colour, marker=MARKER[method])
+            drawn.append(line.assign(method=method))
         tables.append(pd.concat(drawn).assign(tuning=tuning))
         ax.set_xticks(edges.index, ticks)
         ax.set_xlabel("Nodes and edge density")
         letter(ax, panel, tuning.capitalize())
-    figure.axes[0].set_ylabel("Median F")
+    figure.axes[0].set(ylabel="Median F", ylim=(0, None))
     legend_above(figure, figure.axes)
     return Output(pd.concat(tables), figure)

@@ -8,16 +8,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from netcourse.plots.style import BLACK, BLUE, GREEN, GREY, MARKERS, ORANGE, PURPLE, VERMILION
+from netcourse.plots.style import BLACK, BLUE, GREEN, MARKERS, ORANGE, PURPLE, VERMILION
 from study_b.summaries import LABELS, median_error
 
 COLOUR = dict(zip(LABELS, (ORANGE, BLUE, GREEN, VERMILION, PURPLE), strict=True))
 MARKER = dict(zip(LABELS, MARKERS, strict=False))
 ALL_PAIRS: dict[str, Any] = {"color": BLACK, "linestyle": (0, (4, 2)), "linewidth": 0.9, "label": "F of all pairs"}
-CONTROLS: dict[str, dict[str, Any]] = {
-    "oracle per network": {"color": BLACK, "marker": "^", "linestyle": "-"},
-    "oracle per wrong network": {"color": GREY, "marker": "v", "linestyle": ":"},
-}
 
 
 def plot_medians(ax: Axes, table: pd.DataFrame, x: str, score: str, shift: float = 0, **style: Any) -> pd.DataFrame:

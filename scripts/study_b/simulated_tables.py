@@ -68,8 +68,8 @@ def repeated_courses(results: Results) -> Output:
     scores, by = tuned(results, courses=1), ["noise", "points", "method"]
     oracle, varied = where(scores, tuning="oracle", replicate=0), tuned(results, "varied", tuning="oracle")
     f, f_varied = (table.groupby("method")["f"].median() for table in (oracle, varied))
-    noise, points, method = oracle.groupby(by)["f"].median().idxmax()  # type: ignore[misc, str-unpack]
-    best = where(scores, tuning="oracle", noise=noise, points=points, method=method)
+    leader = oracle.groupby(by)["f"].median().nlargest(1).reset_index()[by]
+    best = where(scores, tuning="oracle").merge(leader)
     claims = {
         "best_f": first_network(best, note=f"Calling all pairs gives {oracle['f_all_pairs'].median():.2f}."),
         "denser_is_easier": finding((f > f_varied).all(), "Gain in median F", f - f_varied),

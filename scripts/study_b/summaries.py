@@ -77,8 +77,8 @@ def first_network(table: pd.DataFrame, score: str = "f", note: str = "") -> Meas
     return Measurement(float(values.iloc[0]), float(values.std()) if len(values) > 1 else None, note)
 
 
-def finding(holds: Any, what: str, values: "pd.Series[Any]") -> Measurement:
-    """Our verdict on a conclusion, with the numbers behind it."""
+def finding(holds: Any, what: str, values: Any) -> Measurement:
+    """Our verdict on a conclusion, with the Series of numbers behind it."""
     return Measurement(bool(holds), note=f"{what}: {listing(values)}.")
 
 

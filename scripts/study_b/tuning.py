@@ -77,7 +77,8 @@ def _default(scenario: Scenario) -> Setting:
 def defaults(results: Results, sizes: Sequence[int]) -> Output:
     """For each method, the one setting whose F is furthest above chance, on average over scenarios and networks.
 
-    F itself is greatest when nearly every pair is called, which would be no use as a default.
+    F itself is greatest when nearly every pair is called, which would be no use as a default. Nor would a quorum
+    that drops an edge which most courses call.
     """
     gains: dict[str, list[Floats]] = defaultdict(list)
     examples = {}
@@ -90,7 +91,10 @@ def defaults(results: Results, sizes: Sequence[int]) -> Output:
     rows = []
     for method, scenario in examples.items():
         merit = np.mean(gains[method], axis=0)
-        for origin, setting in (("tuned", best(merit)), ("library default", _default(scenario))):
+        for origin, setting in (
+            ("tuned", best(np.where(QUORUMS <= 0.5, merit, -1))),
+            ("library default", _default(scenario)),
+        ):
             values = scenario.candidates.values(setting)
             rows.append({"method": method, "setting": origin, "F above chance": merit[setting], **values})
     return Output(pd.DataFrame(rows))

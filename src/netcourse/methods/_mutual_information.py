@@ -52,7 +52,7 @@ def plug_in_bandwidth(binned: Ints, counts: Ints) -> Floats:
     def roughness(order: int, pilot: Floats) -> Floats:
         """The mean of the density's derivative of this order."""
         z = levels / (scale * pilot)[:, np.newaxis]
-        terms = pairs * hermeval(z, [0] * order + [1]) * np.exp(-(z**2) / 2)  # type: ignore[no-untyped-call]
+        terms = pairs * hermeval(z, [0] * order + [1]) * np.exp(-(z**2) / 2)
         return np.asarray(terms.sum(axis=1) / (np.sqrt(2 * np.pi) * samples**2 * pilot ** (order + 1)))
 
     sixth = roughness(6, np.full(len(scale), (2**5.5 / (7 * samples)) ** (1 / 9)))
@@ -80,7 +80,8 @@ def _all_pairs(first: _Axes, second: _Axes, correlation: Floats, wanted: Bools) 
     information, joint, line = np.zeros(wanted.shape), np.empty((GRID, GRID)), np.empty(GRID)
     bins = first.position.shape[1]
     counts = np.zeros((bins, bins))
-    for i, j in np.ndindex(wanted.shape):
+    for pair in range(wanted.size):
+        i, j = divmod(pair, wanted.shape[1])
         if not wanted[i, j]:
             continue
         step, r = (first.step[i], second.step[j]), correlation[i, j]
@@ -88,7 +89,8 @@ def _all_pairs(first: _Axes, second: _Axes, correlation: Floats, wanted: Bools) 
         joint.fill(0.0)
         for sample in range(first.binned.shape[1]):
             counts[first.binned[i, sample], second.binned[j, sample]] += 1
-        for a, b in np.ndindex(counts.shape):
+        for cell in range(bins * bins):
+            a, b = divmod(cell, bins)
             centre = first.position[i, a], second.position[j, b]
             if counts[a, b] and factored:
                 _add_factors(joint, line, counts[a, b], centre, step, r)

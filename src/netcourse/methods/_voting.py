@@ -91,7 +91,8 @@ def _cast(data: TimeCourses, course: Course, fit: Callable[[Series], Ballot], st
         called, evidence, weight = fit(series)
         if not standardised:
             weight = weight * series.unit[:, np.newaxis] / series.unit
-        cast[:, *np.ix_(series.kept, series.kept)] = np.ones_like(weight), called, evidence, weight, weight * called
+        targets, sources = np.ix_(series.kept, series.kept)
+        cast[:, targets, sources] = np.ones_like(weight), called, evidence, weight, weight * called
         cast[:, data.held(course)] = 0
     return cast
 

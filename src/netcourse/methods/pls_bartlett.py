@@ -17,8 +17,8 @@ def infer(
     rng: np.random.Generator,
     *,
     vip: float = 1.0,
-    quantile: float = 0.68,
-    quorum: float = 0.6,
+    quantile: float = 0.72,
+    quorum: float = 0.5,
     standardised: bool = False,
 ) -> Network:
     """As `pls-broken-stick`, with the same options, but Bartlett's test usually keeps more components."""

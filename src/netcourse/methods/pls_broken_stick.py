@@ -13,9 +13,9 @@ def infer(
     data: TimeCourses,
     rng: np.random.Generator,
     *,
-    vip: float = 0.7,
-    quantile: float = 0.3,
-    quorum: float = 0.85,
+    vip: float = 1.1,
+    quantile: float = 0.66,
+    quorum: float = 0.5,
     standardised: bool = False,
 ) -> Network:
     """Regress each node's slope on all nodes by partial least squares (Eqs. 1-3), a course at a time.

@@ -21,7 +21,7 @@ def infer(
     *,
     p_enter: float = 0.01,
     p_remove: float | None = None,
-    quorum: float = 0.8,
+    quorum: float = 0.5,
 ) -> Network:
     """Regress each node's slope on the nodes that pass partial F tests (Eqs. 1-3), a course at a time.
 

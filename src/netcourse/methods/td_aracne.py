@@ -126,7 +126,8 @@ def first_change(levels: Floats, fold: float, logged: bool = False) -> Ints:
         start = np.take_along_axis(levels, begun.argmax(axis=1, keepdims=True), axis=1)
         ratio = levels / np.where(start != 0, start, 1)
         changed = begun & ((ratio > fold) | (ratio < 1 / fold))
-    return np.where(changed.any(axis=1), changed.argmax(axis=1), levels.shape[1])
+    onset: Ints = np.where(changed.any(axis=1), changed.argmax(axis=1), levels.shape[1])
+    return onset
 
 
 def drop_indirect(information: Floats, tolerance: float) -> Floats:

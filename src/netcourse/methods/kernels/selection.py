@@ -103,7 +103,7 @@ def stepwise(gram: Floats, moments: Floats, totals: Floats, to_enter: Floats, to
     result, model = np.zeros((2, len(totals), len(gram))), _empty(len(gram), min(most_terms, len(gram)))
     for response, total in enumerate(totals):
         _clear(model, gram, moments[response], total)
-        count, floor = np.int64(0), _COLLINEAR * total
+        count, floor = 0, _COLLINEAR * total
         for _ in range(10 * most_terms):  # rounding could make a term enter and leave for ever
             error = max(model.unexplained[-1], floor)
             term, gain = _best(model, gram)
