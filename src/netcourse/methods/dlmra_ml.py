@@ -7,9 +7,9 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.core.courses import TimeCourses
-from netcourse.core.dynamics import LinearDynamics
 from netcourse.core.knowledge import Pairs, edge_beliefs
 from netcourse.core.network import Network
+from netcourse.methods.linear.draws import draw_dynamics, intervals
 from netcourse.methods.linear.experiment import STARTS
 from netcourse.methods.linear.posterior import Posterior
 from netcourse.methods.linear.problem import Layout
@@ -18,7 +18,7 @@ from netcourse.methods.linear.samples import Samples, check_measured, check_size
 
 MOST_NODES = 60
 _MOST_DERIVATIVES = 2e8
-_DRAWS = 200
+_STRAINED = 3.0  # the lack of fit past which users are warned
 _SURE = 0.95
 
 
@@ -54,49 +54,55 @@ def infer(
     posterior.fit()
 
     def per_edge(values: Floats) -> Floats:
-        return layout.spread(values)[:, :nodes]
+        """A state's own rate under transitions is no parameter, and takes the largest value of its exits."""
+        table = np.zeros(layout.shape)
+        table.flat[layout.entry] = values[: len(layout.entry)]
+        edges = table[:, :nodes]
+        return edges + np.diag(edges.max(axis=0)) * transitions
 
-    marginals, units = posterior.marginals, samples.rate_units[:, :nodes]
-    dynamics = _draws(posterior, rng)
-    exists = 1 - marginals.chance[:, 0]
-    negative = marginals.below(np.zeros(len(exists)))
-    lower, upper = (per_edge(marginals.quantile(share)) * units for share in (0.025, 0.975))
-    if transitions:
-        lower, upper = np.minimum(lower, upper), np.maximum(lower, upper)
+    dynamics, (lower, upper) = draw_dynamics(posterior, rng), intervals(posterior, rng)
+    required_edges = beliefs == 1
+    unidentified = layout.mark(posterior.unidentified())[:, :nodes] & ~required_edges
+    diagnostics = _diagnostics(posterior, int(unidentified.sum()))
+    if transitions and model == "auto":
+        diagnostics["warnings"].append(RECOGNISED)
     return Network.of(
         data.nodes,
-        called=per_edge(np.maximum(negative, exists - negative)) > _SURE,
+        called=(per_edge(posterior.marginals.sure) > _SURE) | required_edges,
         weight=dynamics.weights[0],
-        lower=lower,
-        upper=upper,
-        score=np.abs(per_edge(exists)).clip(0, 1),
-        flags={"forbidden": beliefs == 0},
+        lower=np.minimum(lower, dynamics.weights[0]),
+        upper=np.maximum(upper, dynamics.weights[0]),
+        score=per_edge(posterior.marginals.exists),
+        flags={"unidentified": unidentified, "forbidden": beliefs == 0},
         basal=dynamics.basal[0],
         stimulus=dynamics.stimulus[0],
-        diagnostics=_diagnostics(posterior) | {"warnings": [RECOGNISED] if transitions and model == "auto" else []},
+        diagnostics=diagnostics,
         dynamics=dynamics,
     )
 
 
-def _draws(posterior: Posterior, rng: np.random.Generator) -> LinearDynamics:
-    layout, nodes, root = posterior.layout, posterior.samples.nodes, posterior.gaussian.root
-    steps = np.vstack([np.zeros(len(root)), rng.standard_normal((_DRAWS, len(root))) @ root.T])
-    parameters = posterior.parameters + steps
-    rates, rest = layout.spread(parameters), parameters[:, len(layout.entry) :]
-    basal = -(rates[:, :, :nodes] @ rest[:, :, np.newaxis])[:, :, 0] * posterior.centred
-    return posterior.samples.dynamics(rates, basal, rest, posterior.noise)
-
-
-def _diagnostics(posterior: Posterior) -> dict[str, Any]:
-    samples = posterior.samples
-    errors = np.where(samples.fitted, samples.counts * (samples.means - posterior.levels) ** 2 + samples.scatter, 0)
+def _diagnostics(posterior: Posterior, unidentified: int) -> dict[str, Any]:
+    samples, scatter = posterior.samples, posterior.scatter
+    squares = samples.fitted * (samples.counts * posterior.errors**2 + samples.scatter)
+    warnings = []
+    if not posterior.converged:
+        warnings.append("The fit did not settle, so its probabilities and intervals are rough.")
+    if unidentified:
+        warnings.append(f"The data cannot identify {unidentified} of the weights. Perturb each node, and sample more.")
+    strained = (scatter.inflation > _STRAINED) | (scatter.misfit > np.maximum(scatter.size, 0.01))
+    if names := [name for name, poor in zip(samples.data.nodes, strained, strict=True) if poor]:
+        warnings.append(
+            f"A linear model does not fit {', '.join(names)} within the noise, as when a response saturates or a node "
+            "is hidden. The intervals are widened for this."
+        )
     return {
-        "sse": float(errors.sum(axis=0) @ samples.units**2),
-        "model": "open" if posterior.centred else "transitions",
+        "sse": float(squares.sum(axis=0) @ samples.units**2),
+        "model": "transitions" if posterior.coordinates.transitions else "open",
         "converged": posterior.converged,
         "rounds": posterior.rounds,
         "starts": {samples.data.courses[e.course].name: STARTS[e.start] for e in posterior.experiments},
-        "noise": float(np.hypot(*posterior.noise).mean()),
-        "misfit": float(posterior.misfit.mean() / posterior.prior.scale),
-        "lack_of_fit": float(posterior.inflation.mean()),
+        "noise": float(scatter.size.mean()),
+        "misfit": float(scatter.misfit.mean()),
+        "lack_of_fit": float(scatter.inflation.mean()),
+        "warnings": warnings,
     }

@@ -5,14 +5,13 @@ its departures from the linear model, which are a shift in each node's productio
 before it. The courses are linear in all of them.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from netcourse.core.arrays import Bools, Floats, Ints
+from netcourse.core.arrays import Floats
 from netcourse.methods.kernels.propagator import propagate
-from netcourse.methods.linear.problem import Layout
+from netcourse.methods.linear.coordinates import Coordinates, Point
 from netcourse.methods.linear.samples import Samples
 
 STARTS = ("free", "as the vehicle", "at rest", "at rest under treatment")
@@ -20,63 +19,41 @@ STARTS = ("free", "as the vehicle", "at rest", "at rest under treatment")
 FREE, SHARED, AT_REST, PRETREATED = range(len(STARTS))
 
 
-class Point(NamedTuple):
-    """A value of the shared parameters: dx/dt = rates · (x - origin, 1, doses).
-
-    The vehicle begins at `rest`, which is also the origin unless the nodes are proportions.
-    """
-
-    rates: Floats
-    rest: Floats
-    centred: bool
-
-    @classmethod
-    def of(cls, parameters: Floats, layout: Layout, centred: bool) -> "Point":
-        return cls(layout.spread(parameters), parameters[len(layout.entry) :], centred)
-
-    @property
-    def weights(self) -> Floats:
-        return self.rates[:, : len(self.rest)]
-
-    @property
-    def origin(self) -> Floats:
-        return self.rest * self.centred
-
-
 class Anchor(NamedTuple):
-    """What a way of starting adds to the likelihood: `gap - slopes · step` is 0, up to the covariance `spread`.
+    """What a way of starting adds to the likelihood. It leaves a gap, such as the rates of change before the stimulus.
 
     Attributes:
-        direct: The part of `slopes` that does not pass through the experiment's own unknowns.
-        own: The derivative of the gap by those unknowns.
-        whitener: Its product with `spread` and its transpose is the identity.
-        log_volume: Turns a density of the gap into one of the initial levels.
+        rows: [J r] of the whitened gap.
+        whitener: What whitens the gap, given how uncertain the experiment's own unknowns leave it.
+        direct, own: How the gap falls with the shared parameters, and rises with the own unknowns.
+        log_volume: Turns a density of the whitened gap into one of the initial levels.
     """
 
-    gap: Floats
-    slopes: Floats
-    spread: Floats
+    rows: Floats
     whitener: Floats
     direct: Floats
     own: Floats
     log_volume: float
 
 
-@dataclass
 class Experiment:
-    """A course, with its present inputs and initial levels in `drive`. Call `linearise` before the rest."""
+    """A course, with its present inputs and initial levels. A round calls the methods in the order written."""
 
-    samples: Samples
-    course: int
-    drive: Floats
-    start: int = FREE
+    def __init__(self, samples: Samples, course: int, drive: Floats, transitions: bool):
+        self.samples, self.course, self.drive, self.rows = samples, course, drive, samples.rows[course]
+        self.free, self.fitted = ~samples.held[course], samples.fitted[self.rows]
+        self._measured, self._targets = samples.means[self.rows][self.fitted], np.flatnonzero(self.free)
+        self.start, self.possible_starts = FREE, [FREE, SHARED]
+        if not transitions and not self.free.all():
+            self.possible_starts.append(AT_REST)
+        if not transitions and samples.doses[self.rows.start].any():
+            self.possible_starts.append(PRETREATED)
 
-    def __post_init__(self) -> None:
-        self.rows = self.samples.rows[self.course]
-        self.free: Bools = ~self.samples.held[self.course]
-        self.fitted: Bools = self.samples.fitted[self.rows]
-        self.measured: Floats = self.samples.means[self.rows][self.fitted]
-        self._targets: Ints = np.flatnonzero(self.free)
+    def take_inputs(self, drive: Floats, doubts: Floats) -> None:
+        """Take this course's part of what `smoothed_drive` gives, and keep the initial levels."""
+        initial, self.drive = self.drive[0, self._targets], drive[self.rows]
+        self.drive[0, self._targets] = initial
+        self._doubts = doubts[:, self.course, ~self.free]
 
     def _run(self, point: Point, width: int) -> tuple[Floats, Floats]:
         times, nodes = self.samples.times[self.rows], self.samples.nodes
@@ -86,13 +63,12 @@ class Experiment:
         propagate(point.rates, times, self.free, state, levels, derivatives)
         return (levels + point.origin)[self.fitted], derivatives[self.fitted]
 
-    def linearise(self, point: Point, layout: Layout, weights: Floats, misfit: Floats, doubts: Floats) -> Floats:
+    def linearise(self, point: Point, coordinates: Coordinates, weights: Floats, misfit: Floats) -> Floats:
         """Rows [J r] whose squares |r - J step|² are this experiment's deviance if its start is free of any prior.
 
         Args:
             weights: One over each mean's standard error, shape (all rows, nodes).
-            misfit: The standard deviation of each node's shifts in production.
-            doubts: The standard errors of each held node's gain and offset, shape (2, nodes).
+            misfit: The standard deviation of each node's shifts in production, over its speed.
         """
         nodes, size, held = self.samples.nodes, point.rates.size, ~self.free
         levels, derivatives = self._run(point, size + nodes)
@@ -100,28 +76,23 @@ class Experiment:
         derivatives *= self._weights[:, np.newaxis]
         by_rate = derivatives[:, :size].reshape(len(levels), *point.rates.shape)
         by_production = by_rate[:, :, nodes]
-        by_rest = -(by_production @ point.weights) * point.centred
-        rows = np.column_stack([layout.gather(derivatives), by_rest, self._weights * (self.measured - levels)])
+        by_rest = -(by_production @ point.weights) * (not coordinates.transitions)
+        rows = np.column_stack([coordinates.slopes(point, by_rate, by_rest), self._weights * (self._measured - levels)])
 
         feeds = point.weights[:, held]
         by_offset = by_production @ feeds
         by_gain = np.einsum("rth,th->rh", by_rate[:, :, :nodes][:, :, held], feeds) + by_offset * point.origin[held]
-        shifts = by_production[:, self.free] * misfit[self.free]
+        self._misfit = (misfit * point.speeds)[self.free]
+        shifts = by_production[:, self.free] * self._misfit
         by_initial = derivatives[:, size:][:, self.free]
-        self._own = np.hstack([by_initial, shifts, 0 * shifts, by_gain * doubts[0, held], by_offset * doubts[1, held]])
-        self._misfit, self._doubts = misfit[self.free], doubts[:, held]
+        self._own = np.hstack([by_initial, shifts, 0 * shifts, by_gain * self._doubts[0], by_offset * self._doubts[1]])
+        # The own unknowns are in units of their prior spread, but for the initial levels, whose prior is the anchor.
         self._prior = np.where(np.arange(self._own.shape[1]) < len(self._targets), 1e-2, 1)
         self._covariance = _inverse(self._own.T @ self._own + np.diag(self._prior**2))
         self._solver = self._covariance @ self._own.T
         self._solved = self._solver @ rows
         self._jacobian = rows[:, :-1].astype(np.float32)  # only for leverages, and the bulk of the memory
         return np.vstack([rows - self._own @ self._solved, self._prior[:, np.newaxis] * self._solved])
-
-    def possible_starts(self, point: Point) -> list[int]:
-        """The ways of starting that differ for this course."""
-        at_rest = point.centred and not self.free.all()
-        pretreated = point.centred and self.samples.doses[self.rows.start].any()
-        return [FREE, SHARED] + [AT_REST] * at_rest + [PRETREATED] * bool(pretreated)
 
     def _before(self, point: Point, start: int) -> Floats:
         """The extended state before the stimulus."""
@@ -133,7 +104,7 @@ class Experiment:
         before = self._before(point, start)
         return np.asarray(point.rates[self.free] @ before if start >= AT_REST else before[self._targets])
 
-    def anchor(self, point: Point, layout: Layout, start: int) -> Anchor:
+    def anchor(self, point: Point, coordinates: Coordinates, start: int) -> Anchor:
         """The evidence of the initial levels under one way of starting."""
         nodes, count = self.samples.nodes, len(self._targets)
         own, by_rate = np.zeros((count, len(self._prior))), np.zeros((count, *point.rates.shape))
@@ -142,17 +113,19 @@ class Experiment:
             feeds, inputs = by_rest[:, ~self.free], self.drive[0, :nodes][~self.free]
             by_rate[np.arange(count), self._targets] = -self._before(point, start)
             own[:, :count] = by_rest[:, self.free]
-            own[:, 2 * count :] = np.hstack([np.diag(self._misfit), feeds * inputs * self._doubts[0], feeds * self._doubts[1]])
+            own[:, 2 * count :] = np.hstack(
+                [np.diag(self._misfit), feeds * inputs * self._doubts[0], feeds * self._doubts[1]]
+            )
         else:
             by_rest, own[:, :count] = np.eye(nodes)[self.free], np.eye(count)
-        direct = np.hstack([layout.gather(by_rate.reshape(count, point.rates.size)), by_rest])
+        direct = coordinates.slopes(point, by_rate, by_rest)
         through = own @ self._solved
         spread = own @ self._covariance @ own.T
         spread += np.diag((start == FREE) + 1e-10 * spread.diagonal() + 1e-20)
-        whitener = np.linalg.inv(np.linalg.cholesky(spread))
-        log_volume = float(np.linalg.slogdet(own[:, :count])[1])
-        gap = self._gap(point, start) + through[:, -1]
-        return Anchor(gap, direct + through[:, :-1], spread, np.asarray(whitener, float), direct, own, log_volume)
+        whitener = np.asarray(np.linalg.inv(np.linalg.cholesky(spread)), float)
+        log_volume = np.linalg.slogdet(own[:, :count])[1] + np.log(whitener.diagonal()).sum()
+        rows = whitener @ (through + np.column_stack([direct, self._gap(point, start)]))
+        return Anchor(rows, whitener, direct, own, log_volume)
 
     def _settle(self, anchor: Anchor, errors: Floats, gap: Floats) -> Floats:
         """The own unknowns that best explain weighted errors, once the start is anchored."""
@@ -162,10 +135,10 @@ class Experiment:
 
     def deviance(self, point: Point, anchor: Anchor) -> float:
         """Twice the negative log likelihood at any point, with the weights of the last linearisation."""
-        self._errors = self._weights * (self.measured - self._run(point, 0)[0])
+        self._errors = self._weights * (self._measured - self._run(point, 0)[0])
         own = self._solver @ self._errors
-        parts = self._errors - self._own @ own, self._prior * own, anchor.whitener @ (self._gap(point, self.start) + anchor.own @ own)
-        return float(sum(part @ part for part in parts))
+        gap = anchor.whitener @ (self._gap(point, self.start) + anchor.own @ own)
+        return float(sum(part @ part for part in (self._errors - self._own @ own, self._prior * own, gap)))
 
     def accept(self, point: Point, anchor: Anchor, probes: Floats) -> tuple[Floats, Floats, Floats]:
         """Move the initial levels to suit the point whose deviance was taken last.
@@ -188,7 +161,6 @@ class Experiment:
         learnt = 1 - covariance.diagonal() - (own_moved**2).sum(axis=1)
         shifts = np.zeros((2, self.samples.nodes))
         shifts[:, self.free] = np.array([own**2, learnt.clip(0)])[:, count : 3 * count].reshape(2, 2, count).sum(axis=1)
-        shifts[0, self.free] *= self._misfit**2
         return (self._errors - self._own @ own) / self._weights, leverage.clip(0, 1), shifts
 
 

@@ -1,35 +1,45 @@
-"""Where `dlmra-ml` begins: weighted least squares with free initial levels and a mild ridge."""
+"""Where `dlmra-ml` begins: least squares from the measured first samples, with a mild ridge."""
 
 import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.methods.linear.inputs import drive, measured_curve
-from netcourse.methods.linear.problem import FASTEST, Layout, integral_guess, pose, solve
+from netcourse.methods.linear.problem import FASTEST, Fit, Layout, integral_guess, pose, solve
 from netcourse.methods.linear.samples import Samples
 
 _MOST_PARAMETERS = 300  # past this the integrated equations are start enough, and far cheaper
 _RIDGE = 0.1
 
 
-def first_fit(samples: Samples, layout: Layout, transitions: bool, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
-    """The layout's parameters followed by the resting levels, the fitted levels, and the drive that gives them."""
+def first_fit(
+    samples: Samples, layout: Layout, transitions: bool, rng: np.random.Generator
+) -> tuple[Floats, Floats, Floats]:
+    """The rates, the errors of the means, and the drive."""
     nodes, count = samples.nodes, len(layout.entry)
     origin = samples.resting * (not transitions)
     state = drive(samples, measured_curve(samples), 3)
     state[:, :nodes] -= origin
     guess = integral_guess(samples, state).flat[layout.entry]
     limits = np.outer([0 if transitions else -FASTEST, FASTEST], np.ones(count))
-    problem = pose(samples, state, np.ones(samples.means.shape), layout, limits, loose=~samples.held)
-    decay = (-0.5 * np.eye(*layout.shape)).flat[layout.entry]
+    problem = pose(samples, state, np.ones(samples.means.shape), layout, limits)
+    decay = (-np.eye(*layout.shape)).flat[layout.entry]
     if len(problem.entry) <= _MOST_PARAMETERS:
         problem.centre[:count], problem.ridge[:count] = decay, _RIDGE
-        fit = min((solve(problem, start) for start in (guess, decay)), key=lambda fit: fit.cost)
+        starts = [guess, decay, *(decay + rng.uniform(-1, 1, (1000 // (count**2 + 1), count))[:6] * (2 / nodes) ** 0.5)]
+        fit = min((solve(problem, start) for start in starts), key=lambda fit: _surprise(fit, samples))
         # A ridge weighs as the noise does, which is now roughly known.
         problem.ridge[:count] = np.sqrt(fit.cost / samples.fitted.sum())
         fit = solve(problem, fit.parameters)
-        guess, levels = fit.parameters[:count], fit.levels + origin
+        guess, errors = fit.parameters[:count], problem.measured - fit.levels
         state[samples.first[:-1], :nodes] = fit.levels[samples.first[:-1]]
     else:
-        levels = samples.bridged * (1 + 0.1 * rng.standard_normal(samples.means.shape))
+        errors = 0.1 * samples.bridged * rng.standard_normal(samples.means.shape)  # a first guess at the noise
     state[:, :nodes] += origin
-    return np.append(guess, samples.resting), levels, state
+    return layout.spread(guess), errors * samples.fitted, state
+
+
+def _surprise(fit: Fit, samples: Samples) -> float:
+    """Twice the negative log evidence. An unstable network can fit as well as the true one, but only by fine tuning."""
+    if not np.isfinite(fit.cost):
+        return np.inf
+    return float(samples.fitted.sum() * np.log(fit.cost + 1e-300) + np.linalg.slogdet(fit.gram)[1])

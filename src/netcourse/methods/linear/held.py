@@ -10,6 +10,7 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.methods.kernels.propagator import propagate
+from netcourse.methods.linear.coordinates import Point
 from netcourse.methods.linear.inputs import drive, interpolate, stated_fraction, subdivide
 from netcourse.methods.linear.noise import variance
 from netcourse.methods.linear.samples import Samples
@@ -18,12 +19,8 @@ _DEGREE = 7
 _STATED_DOUBT = 0.1  # the relative error of a fraction that is stated and not measured
 
 
-def smoothed_drive(samples: Samples, rates: Floats, initial: Floats, noise: Floats) -> tuple[Floats, Floats]:
-    """The propagator's drive, and the standard errors (2, courses, nodes) of each input's gain and offset.
-
-    Args:
-        rates, initial: The present fit. The constant of the rates is the whole production.
-    """
+def smoothed_drive(samples: Samples, point: Point, noise: Floats) -> tuple[Floats, Floats]:
+    """The propagator's drive, and the standard errors (2, courses, nodes) of each input's gain and offset."""
     doubts = np.zeros((2, *samples.held.shape))
     by_design: dict[bytes, Floats] = {}
 
@@ -32,7 +29,7 @@ def smoothed_drive(samples: Samples, rates: Floats, initial: Floats, noise: Floa
         rows = samples.rows[course]
         key = samples.times[rows].tobytes() + samples.doses[rows].tobytes()
         if key not in by_design:
-            by_design[key] = _unperturbed(samples, rows, rates, initial)
+            by_design[key] = _unperturbed(samples, rows, point)
         return by_design[key]
 
     def curve(course: int, node: int, at: Floats) -> Floats:
@@ -55,20 +52,22 @@ def smoothed_drive(samples: Samples, rates: Floats, initial: Floats, noise: Floa
         if samples.data.scale == "linear":
             doubts[0, course, node] = (1 + weights @ expected**2) ** -0.5
         doubts[1, course, node] = (kept if samples.data.scale == "linear" else 1) / np.sqrt(weights.sum())
-        return np.asarray(gain * shape + offset + interpolate(samples.times[rows][known], kept * (levels - expected), at))
+        return np.asarray(
+            gain * shape + offset + interpolate(samples.times[rows][known], kept * (levels - expected), at)
+        )
 
     return drive(samples, curve, _DEGREE), doubts
 
 
-def _unperturbed(samples: Samples, rows: slice, rates: Floats, initial: Floats) -> Floats:
+def _unperturbed(samples: Samples, rows: slice, point: Point) -> Floats:
     """The fitted course with nothing held, across each step: shape (steps, degree + 1, nodes)."""
     grid, nodes = subdivide(samples.times[rows], _DEGREE), samples.nodes
     times = np.append(grid[:, :-1], grid[-1, -1])
     state = np.ones((len(times), samples.columns))
-    state[:, :nodes] = initial
+    state[:, :nodes] = point.rest - point.origin
     state[:, nodes + 1 :] = np.repeat(samples.doses[rows], _DEGREE, axis=0)[: len(times)]
     levels = np.empty((len(times), nodes))
-    propagate(rates, times, np.ones(nodes, bool), state, levels, np.empty((len(times), nodes, 0)))
+    propagate(point.rates, times, np.ones(nodes, bool), state, levels, np.empty((len(times), nodes, 0)))
     # An unstable fit must not blow up the inputs, since the measurements can overrule any finite template.
-    levels = np.nan_to_num(levels).clip(-1e3, 1e3)
+    levels = np.nan_to_num(levels + point.origin).clip(-1e3, 1e3)
     return levels[_DEGREE * np.arange(len(grid))[:, np.newaxis] + np.arange(_DEGREE + 1)]

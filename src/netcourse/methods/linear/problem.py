@@ -61,15 +61,14 @@ class Fit(NamedTuple):
     gram: Floats
 
 
-def pose(samples: Samples, drive: Floats, weights: Floats, layout: Layout, limits: Floats, loose: Bools) -> Problem:
-    """The problem, without a ridge.
+def pose(samples: Samples, drive: Floats, weights: Floats, layout: Layout, limits: Floats) -> Problem:
+    """The problem, without a ridge. Initial levels that were not measured are parameters too, after the layout's.
 
     Args:
         weights: Of the residuals, shape (rows, nodes).
         limits: The lower and upper bounds of the layout's parameters, shape (2, parameters).
-        loose: Which initial levels (courses, nodes) are parameters too. They follow the layout's.
     """
-    course, node = np.nonzero(loose)
+    course, node = np.nonzero(~samples.held & (samples.counts[samples.first[:-1]] == 0))
     none, unbounded = np.full(len(course), -1), np.full(len(course), np.inf)
     size = len(layout.entry) + len(course)
     return Problem(

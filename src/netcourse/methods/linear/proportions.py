@@ -40,10 +40,15 @@ def _conserved_shares(samples: Samples) -> Floats | None:
     levels = samples.means[(samples.counts > 0).all(axis=1)]
     if len(levels) < samples.nodes + 2 or (levels.mean(axis=0) <= 0).any():
         return None
-    for whole in (1, 100):
+    # A knockout's zeros make the parts vary widely, and noise can then hide a sum that is not constant.
+    knockouts = any(
+        (~np.nan_to_num(samples.means[rows]).any(axis=0) & held).any()
+        for rows, held in zip(samples.rows, samples.held, strict=True)
+    )
+    for whole in () if knockouts else (1, 100):
         shares = samples.units / whole
         total = levels @ shares
-        if abs(total.mean() - 1) < 0.01 + 2.5 * total.std() / len(total) ** 0.5 and _is_steady(levels, shares, 0.8):
+        if abs(total.mean() - 1) < 0.01 + 2.5 * total.std() / len(total) ** 0.5 and _is_steady(levels, shares, 0.5):
             return shares
     fitted: Floats = np.linalg.lstsq(levels, np.ones(len(levels)))[0]
     if fitted.min() <= 1e-6:
@@ -51,7 +56,7 @@ def _conserved_shares(samples: Samples) -> Floats | None:
     plain = samples.units / (levels @ samples.units).mean()
     # Noise biases fitted weights, so the plain sum is kept unless they do far better.
     shares = plain if (levels @ plain).var() < 4 * (levels @ fitted).var() + 1e-16 else fitted
-    return shares if _is_steady(levels, shares, 0.03) else None
+    return shares if _is_steady(levels, shares, 1e-4 if knockouts else 0.03) else None
 
 
 def _is_steady(levels: Floats, shares: Floats, most_variance: float) -> bool:

@@ -62,8 +62,7 @@ class Objective:
             limits = np.outer(self.bounds, 1 / self.units)
         if self.transitions:
             limits[0, self.is_weight] = limits[0, self.is_weight].clip(0)
-        unmeasured = ~samples.held & (samples.counts[samples.first[:-1]] == 0)
-        return pose(samples, state, np.sqrt(samples.counts) * self.node_weights, self.layout, limits, unmeasured)
+        return pose(samples, state, np.sqrt(samples.counts) * self.node_weights, self.layout, limits)
 
     def guesses(self, rng: np.random.Generator, count: int, weights: Range, stimulus: Range) -> Floats:
         """Starts that are uniform on the ranges given, in the data's units.
