@@ -62,6 +62,8 @@ def test_score_stands_beside_chance(command, result):
         ([COURSES, *QUICK, "--option", "seed=1"], "Unknown option"),
         ([COURSES, *QUICK, "--nodes", "list.txt"], "list.txt cannot be read"),
         ([COURSES, *DLMRA, "--forbidden", "RAF"], "SOURCE:TARGET"),
+        ([COURSES, *DLMRA, "--option", "forbidden=5"], "(source, target) pair"),
+        ([COURSES, "--option", "regulators=5"], "a list of names"),
         ([COURSES, *QUICK, "--out", "bad.csv/results"], "not a folder"),
     ],
 )

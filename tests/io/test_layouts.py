@@ -72,6 +72,7 @@ LAYOUTS = {
     "shuffled": lambda t, f: t.sample(frac=1, random_state=0).iloc[:, ::-1],
     "no experiment column": lambda t, f: t.drop(columns="experiment").sample(frac=1, random_state=0),
     "long": lambda t, f: saved(f, "a.csv", long_form(t).sample(frac=1, random_state=0)),
+    "long with a pasted row": lambda t, f: long_form(t).iloc[[*range(480), 7]],
     "long with notes": lambda t, f: long_form(t).assign(about=lambda rows: rows["Gene"] + " kinase", sd=0.1),
     "long with replicates across": lambda t, f: long_replicates(t),
     "replicates across": lambda t, f: replicates_across(t),
@@ -95,6 +96,11 @@ def test_every_layout_gives_the_same_courses(layout, table, study, tmp_path, ass
 def test_a_sample_sheet_may_describe_samples_in_rows(table, study, assert_same):
     matrix, sheet = matrix_and_sheet(table)
     assert_same(netcourse.read(matrix.set_index("gene").T, samples=sheet), study)
+
+
+def test_a_sheet_of_data_without_times_is_not_passed_over(table, tmp_path):
+    with pytest.raises(netcourse.InputError, match="sheet 'b' has no column headed 'time'"):
+        netcourse.read(workbook(tmp_path, {"a": table, "b": table.drop(columns="time")}))
 
 
 def test_sample_names_give_experiment_time_and_replicate(read_text):

@@ -119,5 +119,5 @@ def test_the_notes_say_what_was_left_out(read_text):
 
 
 def test_a_sheet_that_is_only_partly_filled_in(read_text):
-    data = read_text("experiment,perturbed,remaining (%),time,A\nx,A,20,0,1\nx,A,20,1,2\nplanned,,,0,\nplanned,,,1,\n")
-    assert [course.perturbed for course in data.courses] == [{"A": 0.2}] and "no values: planned" in data.notes[1]
+    data = read_text("experiment,perturbed,remaining (%),time,A\nx,A,20,0,1\nx,A,20,1,2\ny,,,0,\ny,,,1,\n")
+    assert [course.perturbed for course in data.courses] == [{"A": 0.2}] and "no values: y" in data.notes[1]

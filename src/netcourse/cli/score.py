@@ -16,8 +16,8 @@ def score(
     """Compare a result with a reference network, beside chance."""
     import numpy as np
 
+    from netcourse.core.wording import listed
     from netcourse.evaluation.scores import candidates, score_network
-    from netcourse.io.parsing.samples import listed
     from netcourse.io.record import load
     from netcourse.io.reference import read_edges, read_network, read_result
 

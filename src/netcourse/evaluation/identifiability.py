@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from netcourse.core.courses import TimeCourses
-from netcourse.io.parsing.samples import listed
+from netcourse.core.wording import listed
 
 _ALIKE = 0.999
 

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from netcourse.core.errors import InputError
+from netcourse.core.wording import listed
 from netcourse.io.parsing.columns import Rows, spare_columns
 from netcourse.io.parsing.layouts import name_column, node_names
-from netcourse.io.parsing.samples import Measurements, Sample, by_node, listed
+from netcourse.io.parsing.samples import Measurements, Sample, by_node
 from netcourse.io.parsing.sheets import frame_sheet
 from netcourse.io.parsing.tables import Table, find_table
 

@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from netcourse.core.errors import InputError
+from netcourse.core.wording import listed
 from netcourse.io.parsing.headings import BOOKKEEPING, DESIGN, SETTING, is_derived, role_of, words
 from netcourse.io.parsing.numbers import is_missing
-from netcourse.io.parsing.samples import Sample, listed
+from netcourse.io.parsing.samples import Sample
 from netcourse.io.parsing.tables import Table
 from netcourse.io.parsing.times import Time
 

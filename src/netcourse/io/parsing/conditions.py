@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from netcourse.core.courses import natural_key
 from netcourse.core.errors import InputError, unknown
+from netcourse.core.wording import listed
 from netcourse.io.parsing.headings import DOSE, words
 from netcourse.io.parsing.numbers import is_missing, parse_number
-from netcourse.io.parsing.samples import Sample, listed, spellings
+from netcourse.io.parsing.samples import Sample, spellings
 
 _NOTHING = re.compile(
     r"(si|sh|sg|neg|negative)? ?(control|ctrl|ctl|scr|scramble|scrambled|nt|ntc|non targeting)"

@@ -12,8 +12,9 @@ import numpy as np
 from netcourse.core.arrays import Floats
 from netcourse.core.courses import Course, TimeCourses, natural_key
 from netcourse.core.errors import InputError
+from netcourse.core.wording import listed
 from netcourse.io.parsing.conditions import Condition, conditions
-from netcourse.io.parsing.samples import Measurements, Sample, listed, spellings
+from netcourse.io.parsing.samples import Measurements, Sample, spellings
 from netcourse.io.parsing.times import in_one_unit
 
 Key = TypeVar("Key", bound=Hashable)
@@ -183,11 +184,15 @@ def _perturbed(name: str, rows: list[_Row]) -> dict[str, float]:
 def _without_copies(rows: list[_Row], notes: list[str]) -> list[_Row]:
     """A row that was pasted twice would pass for a replicate without noise. Rows normalised to 1 are no copies."""
     kept: dict[Hashable, _Row] = {}
+    fullest = {row.replicate: row for row in sorted(rows, key=lambda row: np.isfinite(row.values).sum())}
     for number, row in enumerate(rows):
-        measured = row.values[np.isfinite(row.values)]
-        key = (row.replicate, row.values.tobytes()) if len(set(measured[:100])) > 1 else number
-        if kept.setdefault(key, row) is not row:
-            notes.append("Left out rows that are exact copies of others.")
+        measured, full = np.isfinite(row.values), fullest[row.replicate]
+        if row.replicate and row is not full and (row.values == full.values)[measured].all():
+            continue  # In long form, a copy repeats only some nodes.
+        varied = len(set(row.values[measured][:100])) > 1
+        kept.setdefault((row.replicate, row.values.tobytes()) if varied else number, row)
+    if len(kept) < len(rows):
+        notes.append("Left out rows that are exact copies of others.")
     return list(kept.values())
 
 

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from netcourse.core.errors import InputError
+from netcourse.core.wording import listed
 from netcourse.io.parsing import formats
 from netcourse.io.parsing.columns import Rows, node_columns, spare_columns
 from netcourse.io.parsing.headings import DESIGN, is_annotation, role_of
-from netcourse.io.parsing.samples import Measurements, Sample, by_node, combine, listed
+from netcourse.io.parsing.samples import Measurements, Sample, by_node, combine
 from netcourse.io.parsing.tables import Table
 from netcourse.io.parsing.times import IN_NAME, Time, parse_time
 

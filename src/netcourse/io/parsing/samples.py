@@ -9,8 +9,6 @@ import numpy as np
 from netcourse.core.arrays import Floats
 from netcourse.io.parsing.times import Time
 
-_LISTED = 6
-
 
 @dataclass(frozen=True)
 class Sample:
@@ -93,9 +91,3 @@ def spellings(labels: Iterable[str]) -> dict[str, str]:
     counts = Counter(labels)
     commonest = {label.casefold(): label for label in sorted(counts, key=lambda label: (counts[label], label))}
     return {label: commonest[label.casefold()] for label in counts}
-
-
-def listed(names: Iterable[str]) -> str:
-    """The first few names, and how many more there are."""
-    names = list(names)
-    return ", ".join(names[:_LISTED]) + (f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else "")

@@ -1,7 +1,7 @@
 """Chooses the nodes to keep."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError
 from netcourse.core.knowledge import Pairs
-from netcourse.io.parsing.samples import listed
+from netcourse.core.wording import listed
 from netcourse.io.parsing.scales import stacked
 
 MAX_NODES = 2000
@@ -22,7 +22,7 @@ _DATE = re.compile(r"\d{1,2}[-. ]+(jan|feb|mar|mrz|apr|sep|oct|okt|nov|dec|dez)|
 def spelt_as_in(data: TimeCourses, names: Collection[str], catalogue: bool = False) -> list[str]:
     """The data's nodes of these names, in any case. A long `catalogue` may also list nodes that the data lacks."""
     known = {node.casefold(): node for node in data.nodes} | {node: node for node in data.nodes}
-    found = {name: known.get(name) or known.get(name.casefold()) for name in names}
+    found = {name: known.get(name) or known.get(name.casefold()) for name in map(str, names)}
     if not (catalogue and len(found) > _CATALOGUE and any(found.values())):
         for name in (name for name, node in found.items() if node is None):
             data.index(name)
@@ -31,11 +31,11 @@ def spelt_as_in(data: TimeCourses, names: Collection[str], catalogue: bool = Fal
 
 def known_pairs(data: TimeCourses, pairs: Pairs) -> Pairs:
     """The pairs between the data's nodes, in its spelling. Lists of edges are catalogues."""
-    if any(isinstance(pair, str) for pair in pairs):
+    if not isinstance(pairs, Iterable) or not all(isinstance(pair, list | tuple) for pair in pairs):
         raise InputError("Give each known edge as a (source, target) pair.")
     nodes = spelt_as_in(data, [name for pair in pairs for name in pair], catalogue=True)
     known = {node.casefold(): node for node in nodes} | {node: node for node in nodes}
-    spelt = ([known.get(name) or known.get(name.casefold(), "") for name in pair] for pair in pairs)
+    spelt = ([known.get(name) or known.get(name.casefold(), "") for name in map(str, pair)] for pair in pairs)
     return [pair for pair in spelt if all(pair)]
 
 

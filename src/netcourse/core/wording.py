@@ -1,0 +1,15 @@
+"""Phrases for messages."""
+
+from collections.abc import Iterable
+
+_LISTED = 6
+
+
+def listed(names: Iterable[str]) -> str:
+    """The first few names, and how many more there are.
+
+    >>> listed("ABCDEFGH")
+    'A, B, C, D, E, F and 2 more'
+    """
+    names = list(names)
+    return ", ".join(names[:_LISTED]) + (f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else "")
