@@ -1,7 +1,6 @@
 """Dynamic least-squares modular response analysis (paper A)."""
 
 from collections.abc import Collection
-from functools import partial
 from numbers import Integral, Real
 from typing import Any, Literal
 
@@ -12,9 +11,8 @@ from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError, unknown
 from netcourse.core.knowledge import Pairs, edge_beliefs
 from netcourse.core.network import Network
-from netcourse.core.parallel import thread_map
 from netcourse.methods.linear.noise import LEAST_NOISE
-from netcourse.methods.linear.problem import Fit, Layout, solve
+from netcourse.methods.linear.problem import Fit, Layout
 from netcourse.methods.linear.proportions import RECOGNISED, Model, as_proportions
 from netcourse.methods.linear.samples import Samples, check_measured, check_size
 from netcourse.methods.linear.screen import screened_out
@@ -76,8 +74,7 @@ def infer(
     objective = Objective(samples, Layout.of(allowed, transitions), transitions, node_weights, bounds, degree)
 
     guesses = objective.guesses(rng, starts, start_weights, start_stimulus)
-    tried = thread_map(partial(solve, objective.problem), list(guesses), "Starts")
-    fits = [fit for fit in tried if _stayed_finite(fit)]
+    fits = [fit for fit in objective.race(guesses) if _stayed_finite(fit)]
     if not fits:
         raise InputError(f"All {starts} starts diverged. Use more starts, or narrower start ranges.")
     best = min(fits, key=lambda fit: fit.cost)

@@ -10,6 +10,9 @@ from netcourse.methods.kernels.propagator import propagate
 
 _MOST_ITERATIONS = 300
 _TOLERANCE = 1e-7  # the share of the cost that a step must promise to remove
+_ROUGH_TOLERANCE = 1e-4
+_STRETCH = 8  # iterations between looks at the progress
+_PATIENCE = 5  # further stretches, at the same progress, in which a fit must reach its rival
 
 
 class Problem(NamedTuple):
@@ -41,15 +44,17 @@ class Problem(NamedTuple):
 
 
 @kernel
-def minimise(problem: Problem, parameters: Floats, levels: Floats, gram: Floats) -> float:
+def minimise(problem: Problem, parameters: Floats, rival: float, levels: Floats, gram: Floats) -> float:
     """Improve `parameters` in place and return the cost, which is infinite if the start diverged.
 
     `levels` (rows, nodes) receives the fit. `gram` receives [J r]ᵀ[J r], for the residuals r and their Jacobian J.
+    While its cost is above `rival`, a fit is not polished, and is given up once it is too slow to catch up.
     """
     size = len(parameters)
     trial, trial_levels = parameters.copy(), np.empty(levels.shape)
     trial_gram, factor, step = np.empty(gram.shape), np.empty(gram.shape), np.zeros(size)
     cost, promised, damping, growth = np.inf, np.inf, 1e-2, 2.0
+    earlier = np.inf
     for iteration in range(_MOST_ITERATIONS):
         trial_cost = _linearise(problem, trial, trial_levels, trial_gram)
         if trial_cost < cost:
@@ -65,12 +70,16 @@ def minimise(problem: Problem, parameters: Floats, levels: Floats, gram: Floats)
         else:
             damping, growth = damping * growth, growth * 2
 
+        if iteration % _STRETCH == 0:
+            if iteration > _STRETCH and cost * (cost / earlier) ** _PATIENCE > rival:
+                break
+            earlier = cost
         promised = _damped_step(problem, parameters, gram, damping, factor, step)
         moved = 0.0
         for index in range(size):
             trial[index] = min(max(parameters[index] + step[index], problem.lower[index]), problem.upper[index])
             moved = max(moved, abs(step[index]))
-        if not (promised > _TOLERANCE * cost and moved > 1e-11):
+        if not (promised > (_ROUGH_TOLERANCE if cost > rival else _TOLERANCE) * cost and moved > 1e-11):
             break
     return cost
 

@@ -20,7 +20,7 @@ _RUNGS = np.array([0.1, 0.25, 0.6, 1.5, 3.75, 9.0])
 _SIZES = np.array([0.08, 0.22, 0.38, 0.22, 0.07, 0.03])
 _MEANS = np.tile(np.concatenate([[0], _RUNGS, -_RUNGS]), (7, 1))
 _SPREADS = 0.5 * np.abs(_MEANS)
-_MEANS[DECAY, 1:], _SPREADS[DECAY, 1:] = np.outer([1, -1], [0.5, 1.2, 1.8, 2.3, 2.8, 3.5]).ravel(), 0.4
+_MEANS[DECAY, 1:], _SPREADS[DECAY, 1:] = np.outer([1, -1], [0.5, 1.2, 1.8, 2.3, 2.8, 3.5]).ravel(), 0.7
 _DECAYS = np.array([0.03, 0.06, 0.2, 0.43, 0.22, 0.06])
 _DAMPING = 0.6
 

@@ -89,15 +89,18 @@ def pose(samples: Samples, drive: Floats, weights: Floats, layout: Layout, limit
     )
 
 
-def solve(problem: Problem, guess: Floats) -> Fit:
-    """The nearest minimum to a guess. Initial levels that the guess leaves out start from the measured ones."""
+def solve(problem: Problem, guess: Floats, rival: float = np.inf) -> Fit:
+    """The nearest minimum to a guess. Initial levels that the guess leaves out start from the measured ones.
+
+    A fit that cannot get below the cost `rival` stops early.
+    """
     if len(guess) < len(problem.entry):
         course, entry = problem.course[len(guess) :], problem.entry[len(guess) :]
         node = entry - problem.measured.shape[1] * problem.columns
         guess = np.concatenate([guess, problem.measured[problem.first[course], node]])
     parameters = np.minimum(np.maximum(guess, problem.lower), problem.upper)
     levels, gram = np.empty(problem.measured.shape), np.empty((len(parameters) + 1,) * 2)
-    return Fit(minimise(problem, parameters, levels, gram), parameters, levels, gram[:-1, :-1])
+    return Fit(minimise(problem, parameters, rival, levels, gram), parameters, levels, gram[:-1, :-1])
 
 
 def integral_guess(samples: Samples, drive: Floats) -> Floats:

@@ -64,6 +64,10 @@ class Objective:
             limits[0, self.is_weight] = limits[0, self.is_weight].clip(0)
         return pose(samples, state, np.sqrt(samples.counts) * self.node_weights, self.layout, limits)
 
+    @cached_property
+    def _integral_guess(self) -> Floats:
+        return integral_guess(self.samples, self.problem.drive)
+
     def guesses(self, rng: np.random.Generator, count: int, weights: Range, stimulus: Range) -> Floats:
         """Starts that are uniform on the ranges given, in the data's units.
 
@@ -76,12 +80,26 @@ class Objective:
         else:
             rates = rng.uniform(-1, 1, shape) * (2 / nodes) ** 0.5 - 1.5 * np.eye(*self.layout.shape)
             rates *= np.exp(rng.uniform(-1, 1, (count, nodes, 1)))
-        rates[0] = integral_guess(self.samples, self.problem.drive)
+        rates[0] = self._integral_guess
         guesses = rates.reshape(count, -1)[:, entry]
         for limits, chosen in ((weights, self.is_weight), (stimulus, ~self.is_weight)):
             if limits is not None:
                 guesses[:, chosen] = rng.uniform(limits[0], limits[1], (count, chosen.sum())) / self.units[chosen]
         return guesses
+
+    def race(self, guesses: Floats) -> list[Fit]:
+        """A fit from each guess. One from the integrated equations sets the pace, and only the best is polished."""
+        problem, first = self.problem, self._integral_guess.flat[self.layout.entry]
+        leader = solve(problem, first)
+
+        def follow(guess: Floats) -> Fit:
+            return leader if np.array_equal(guess, first) else solve(problem, guess, leader.cost)
+
+        fits = thread_map(follow, list(guesses), "Starts")
+        best = min(range(len(fits)), key=lambda index: fits[index].cost)
+        if fits[best].cost > leader.cost:
+            fits[best] = solve(problem, fits[best].parameters)
+        return fits
 
     def basal(self, rates: Floats) -> Floats:
         """The production that keeps the origin at rest."""
