@@ -1,16 +1,26 @@
 """Called networks beside the true one, for Figs. 1 and 4."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from netcourse.core.arrays import Bools
 from netcourse.evaluation.scores import all_pairs_f, candidates, score_calls
 from netcourse.plots.layout import layout
 from netcourse.plots.network import draw_network
-from netcourse.plots.style import BLACK, GREY
+from netcourse.plots.style import BLACK, GREY, PAGE_WIDTH
 from study_b.stored_fits import Scenario
+
+
+def diagram_page(columns: int) -> tuple[Figure, Any]:
+    """Two rows of panels. They are placed by hand, since automatic layout loses the text around square panels."""
+    figure = Figure(figsize=(PAGE_WIDTH, 4.8))
+    margins = {"left": 0.012, "right": 0.988, "bottom": 0.075, "top": 0.925, "wspace": 0.1, "hspace": 0.48}
+    return figure, figure.subplots(2, columns, gridspec_kw=margins)
 
 
 def draw_calls(ax: Axes, scenario: Scenario, called: Bools) -> pd.DataFrame:
@@ -42,7 +52,7 @@ def _draw(ax: Axes, scenario: Scenario, edges: Bools, caption: str) -> pd.DataFr
     style = {"dashed": ~exists, "grey": ~exists, "widths": np.where(exists, 0.9, 0.3), "positions": layout(exists)}
     draw_network(ax, scenario.names, np.where(edges, np.nan, 0), **style)
     for edge in (*ax.lines, *ax.patches):
-        edge.set(clip_on=False, in_layout=False)
+        edge.set_clip_on(False)
     for name in ax.texts:
         name.set_fontsize(min(6, 20 / max(map(len, names))))
     ax.text(0.5, -0.04, caption, ha="center", va="top", transform=ax.transAxes, fontsize=6.5)

@@ -2,17 +2,16 @@
 
 import pandas as pd
 
-from netcourse.plots.style import letter, page
+from netcourse.plots.style import letter
 from pipeline.results import Measurement, Output, Results
-from study_b.diagrams import draw_calls, draw_key, draw_truth
+from study_b.diagrams import diagram_page, draw_calls, draw_key, draw_truth
 from study_b.stored_fits import scenarios
 from study_b.summaries import ARACNE, BROKEN_STICK, LABEL, first_network, tuned, where
 
 
 def build(results: Results, points: int, noise: float, courses: int) -> Output:
     scores = tuned(results, points=points, noise=noise)
-    figure = page(4.5)
-    axes, tables = figure.subplots(2, 4), []
+    (figure, axes), tables = diagram_page(4), []
     columns = [(1, "oracle", "one course"), (courses, "oracle", f"{courses} courses")]
     columns.append((courses, "held-out", f"{courses} courses"))
     shown = scenarios(results, "repeated", ["td-aracne", "pls-broken-stick"], points=points, noise=noise, replicate=0)

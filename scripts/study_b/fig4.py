@@ -4,17 +4,16 @@ from string import ascii_uppercase
 
 import pandas as pd
 
-from netcourse.plots.style import letter, page
+from netcourse.plots.style import letter
 from pipeline.results import Output, Results
-from study_b.diagrams import draw_calls, draw_key, draw_truth
+from study_b.diagrams import diagram_page, draw_calls, draw_key, draw_truth
 from study_b.stored_fits import scenarios
 from study_b.summaries import LABEL, TUNINGS, tuned, where
 
 
 def build(results: Results) -> Output:
     scores, shown = tuned(results), list(scenarios(results, "hela"))
-    figure = page(4.6)
-    axes, letters = figure.subplots(2, 1 + len(shown)), iter(ascii_uppercase)
+    (figure, axes), letters = diagram_page(1 + len(shown)), iter(ascii_uppercase)
     tables = [draw_truth(axes[0, 0], shown[0]).assign(method="Reference")]
     axes[0, 0].set_title("Reference", loc="left")
     draw_key(axes[1, 0], "The reference is a stand-in:\nthe paper's two BioGRID\nnetworks were not found.")
