@@ -1,0 +1,122 @@
+"""Sparse, saturating rate laws for any design, averaged over each target's sets of regulators."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from netcourse.core.arrays import Bools, Floats
+from netcourse.core.courses import TimeCourses
+from netcourse.core.errors import InputError
+from netcourse.core.knowledge import Pairs, edge_beliefs
+from netcourse.core.network import Network
+from netcourse.core.parallel import report_progress
+from netcourse.methods.linear.samples import Samples, check_measured
+from netcourse.methods.sparse.draws import as_dynamics, draw_laws, mean_jacobians
+from netcourse.methods.sparse.grid import Grid
+from netcourse.methods.sparse.rounds import Fit
+
+MOST_NODES = 5000
+_MOST_PRODUCTS = 2e9  # of nodes, regulators and times
+_MOST_VALUES = 5e6
+_FEWEST_ROUNDS, _MOST_ROUNDS, _AVERAGED_ROUNDS = 5, 8, 3
+_VISITS = 6
+_SETTLED = 0.15
+
+
+def infer(
+    data: TimeCourses,
+    rng: np.random.Generator,
+    *,
+    regulators: Collection[str] | None = None,
+    required: Pairs = (),
+    forbidden: Pairs = (),
+    likely: Pairs = (),
+) -> Network:
+    """Fit dx/dt = rate (low + (high - low) σ(bias + Σ w z) - x) to each node, with few of the inputs z.
+
+    An edge's score is the probability that it exists, and it is called if that is over a half. Its weight is the
+    derivative of the target's rate by the source, averaged over the sampled states and over the posterior.
+
+    Args:
+        regulators: The only nodes that act on others.
+        required, forbidden, likely: Edges, as (source, target), that are known or expected.
+    """
+    _check_size(data, regulators)
+    beliefs = edge_beliefs(data, regulators, required, forbidden, likely)
+    samples = Samples.of(data)
+    check_measured(samples)
+    grid, size = Grid.of(samples), len(data.nodes)
+    unidentified = _unidentified(grid) & (beliefs != 1)
+    fits, change = _run_rounds(Fit.begin(grid, np.where(unidentified, 0, beliefs)))
+    inclusion = sum(fit.inclusion for fit in fits) / len(fits)
+    laws = draw_laws(fits, inclusion > 0.5, rng)
+    weight, lower, upper = mean_jacobians(fits[-1], laws)
+    dynamics = as_dynamics(fits[-1], laws, rng)
+    score = np.where(beliefs == 1, 1, inclusion[:, :size])
+    # Every law has a decay. It counts as an edge where it acts within the length of a course.
+    np.fill_diagonal(score, (dynamics.decay * np.ptp(grid.times) * grid.time_unit > 1).mean(axis=0))
+    return Network.of(
+        data.nodes,
+        called=(score > 0.5) | (beliefs == 1),
+        weight=weight,
+        lower=np.minimum(lower, weight),
+        upper=np.maximum(upper, weight),
+        score=score,
+        flags={"unidentified": unidentified, "forbidden": beliefs == 0},
+        diagnostics=_diagnostics(data, fits[-1], inclusion, change),
+        dynamics=dynamics,
+    )
+
+
+def _check_size(data: TimeCourses, regulators: Collection[str] | None) -> None:
+    nodes, times = len(data.nodes), sum(len(course.times) for course in data.courses)
+    if nodes > MOST_NODES:
+        raise InputError(f"bayes takes up to {MOST_NODES} nodes, not {nodes}. Keep the nodes that vary most.")
+    sources = nodes if regulators is None else max(len(regulators), 1)
+    most_times = int(min(_MOST_PRODUCTS / sources, _MOST_VALUES) / nodes)
+    if times > most_times:
+        raise InputError(
+            f"With {nodes} nodes and {sources} regulators, bayes takes up to {most_times} times over all experiments, "
+            f"not {times}. Name fewer regulators, or keep fewer nodes."
+        )
+
+
+def _unidentified(grid: Grid) -> Bools:
+    """The edges from a node that never changes, and those into one that is never seen to change by itself."""
+    highest = np.where(grid.counts > 0, grid.measured, -np.inf).max(axis=1)
+    lowest = np.where(grid.counts > 0, grid.measured, np.inf).min(axis=1)
+    unidentified: Bools = (highest - lowest < 1e-9)[:, np.newaxis] | (np.ptp(grid.measured, axis=1) < 1e-9)
+    return unidentified
+
+
+def _run_rounds(fit: Fit) -> tuple[list[Fit], float]:
+    """The last rounds, and the share of the edges' total probability that the very last moved in their average."""
+    size, fits = len(fit.nodes), [fit.searched(_VISITS)]
+    for done in range(2, _MOST_ROUNDS + 1):
+        report_progress("Searching for regulators", done - 1, _MOST_ROUNDS)
+        fits.append(fits[-1].reshaped().searched(_VISITS))
+        oldest, newest = fits[0].inclusion[:, :size], fits[-1].inclusion[:, :size]
+        change = float(np.abs(newest - oldest).sum() / _AVERAGED_ROUNDS / (newest.sum() + 1))
+        fits = fits[-_AVERAGED_ROUNDS:]
+        if done >= _FEWEST_ROUNDS and change < _SETTLED:
+            break
+    report_progress("Searching for regulators", _MOST_ROUNDS, _MOST_ROUNDS)
+    return fits, change
+
+
+def _diagnostics(data: TimeCourses, fit: Fit, inclusion: Floats, change: float) -> dict[str, Any]:
+    treated = inclusion[:, len(data.nodes) :].T > 0.5
+    converged = change < _SETTLED
+    return {
+        "converged": converged,
+        "change": change,
+        "explored": float(np.mean([found.explored for found in fit.founds])),
+        "lag": fit.lag * fit.grid.time_unit,
+        "knee": fit.knee,
+        "treatment_targets": {
+            label: [data.nodes[node] for node in np.flatnonzero(targets)]
+            for label, targets in zip(data.treatments, treated, strict=False)
+        },
+        "warnings": [] if converged else ["The fit did not settle, so its probabilities and intervals are rough."],
+    }

@@ -1,0 +1,242 @@
+"""The evidence for one target's rate law, dx/dt = rate (low + (high - low) σ(bias + Σ w z) - x).
+
+The likelihood is that of a Kalman filter's one-step errors, with their common scale integrated out. Parameters are
+ordered log rate, low, high, bias, and then a weight for each member of a set of inputs, which -1 pads.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from netcourse.core.arrays import Floats, Ints
+from netcourse.core.compiled import kernel
+
+SHARED = 4
+"""How many parameters every rate law has."""
+
+_MOST_ITERATIONS = 15
+_TOLERANCE = 0.05  # in log posterior, doubled
+_LONGEST_MOVE = 4.0
+_SCALE_FREEDOM = 6.0  # the filter's variances count for this many values
+
+
+class Target(NamedTuple):
+    """One node on a grid of times, in which courses follow each other.
+
+    Attributes:
+        steps: The time to the next point; 0 ends a course.
+        gain, weight: The filter's gain, and 1 / sd of its one-step error; both are 0 where nothing is fitted.
+        start: The level that is expected at the start of a course.
+        inputs: Shape (inputs, points): each input's value during the step.
+        centre: The mean of the shared parameters' Gaussian prior; that of a weight is 0.
+        spread: The prior's sd for the shared parameters and then for each input's weight.
+        power: Tempers the likelihood.
+    """
+
+    steps: Floats
+    measured: Floats
+    gain: Floats
+    weight: Floats
+    start: float
+    inputs: Floats
+    centre: Floats
+    spread: Floats
+    power: float
+
+
+@kernel
+def fit_sets(target: Target, sets: Ints, parameters: Floats, evidence: Floats) -> None:
+    """Move each set's parameters to their mode, and give its log evidence by Laplace's approximation."""
+    most = parameters.shape[1]
+    work, errors = np.empty((most + 2, len(target.steps))), np.empty((most + 1, len(target.steps)))
+    factor, trial, move = np.empty((most + 1, most + 1)), np.empty(most), np.zeros(most)
+    for row in range(len(sets)):
+        members, mode = sets[row], parameters[row]
+        size, least = _size(members), np.inf
+        evidence[row] = -np.inf
+        for i in range(size):
+            trial[i] = mode[i]
+        for _ in range(_MOST_ITERATIONS):
+            cost, precision = _cost(target, members, trial, work, errors)
+            shrink = 0.3
+            if cost < least:
+                least = cost
+                for i in range(size):
+                    mode[i] = trial[i]
+                volume, promised = _factorise(target, members, mode, work, errors, precision, factor)
+                evidence[row] = -(cost + volume) / 2
+                if promised < _TOLERANCE:
+                    break
+                _solve_upper(factor, factor[size], size, move)
+                shrink = 1 / max(1.0, abs(move[0]))
+                for i in range(size):
+                    shrink = min(shrink, _LONGEST_MOVE / abs(move[i]))
+            for i in range(size):
+                move[i] *= shrink
+                trial[i] = mode[i] + move[i]
+
+
+@kernel
+def screen(target: Target, members: Ints, mode: Floats, candidates: Floats, gains: Floats, weights: Floats) -> None:
+    """What each of the first inputs would add to the log evidence, and its weight, were the model linear about `mode`.
+
+    `candidates` holds those inputs again with the shape (points, candidates), so that all are filtered at once.
+    """
+    size, points, number = _size(members), len(target.steps), candidates.shape[1]
+    work, errors, factor = np.empty((size + 2, points)), np.empty((size + 1, points)), np.empty((size + 1, size + 1))
+    _, precision = _cost(target, members, mode, work, errors)
+    _factorise(target, members, mode, work, errors, precision, factor)
+    response, squares, products = np.zeros(number), np.zeros(number), np.zeros((size + 1, number))
+    row = 0
+    for point in range(points):
+        weight = target.weight[point]
+        if weight > 0:
+            for j in range(number):
+                squares[j] += precision * (weight * response[j]) ** 2
+            for i in range(size + 1):
+                scaled = precision * weight * errors[i, row]
+                for j in range(number):
+                    products[i, j] += scaled * response[j]
+            row += 1
+        kept, slope = work[size, point], work[3, point]
+        for j in range(number):
+            response[j] = kept * response[j] + slope * candidates[point, j]
+    for j in range(number):
+        for i in range(size):
+            for k in range(i):
+                products[i, j] -= factor[i, k] * products[k, j]
+            products[i, j] /= factor[i, i]
+            squares[j] -= products[i, j] ** 2
+        variance = target.spread[SHARED + j] ** 2
+        curvature = max(squares[j], 0.0) + 1 / variance
+        weights[j] = products[size, j] / curvature
+        gains[j] = (weights[j] * products[size, j] - math.log(curvature * variance)) / 2
+
+
+@kernel
+def sample(target: Target, members: Ints, mode: Floats, normals: Floats, thresholds: Floats, draws: Floats) -> None:
+    """Draw parameters by Metropolis steps shaped by the curvature at the mode: a step a row of `normals`.
+
+    `thresholds` are standard exponential.
+    """
+    size, points = _size(members), len(target.steps)
+    work, errors, factor = np.empty((size + 2, points)), np.empty((size + 1, points)), np.empty((size + 1, size + 1))
+    cost, precision = _cost(target, members, mode, work, errors)
+    _factorise(target, members, mode, work, errors, precision, factor)
+    state, trial, move = mode.copy(), mode.copy(), np.empty(size)
+    for step in range(len(normals)):
+        _solve_upper(factor, normals[step], size, move)
+        for i in range(size):
+            trial[i] = state[i] + 1.7 / math.sqrt(size) * move[i]
+        trial_cost = _cost(target, members, trial, work, errors)[0]
+        if trial_cost - cost < 2 * thresholds[step]:
+            cost, state, trial = trial_cost, trial, state
+        for i in range(size):
+            draws[step * len(draws) // len(normals), i] = state[i]
+
+
+@kernel
+def _size(members: Ints) -> int:
+    size = SHARED
+    for member in members:
+        size += member >= 0
+    return size
+
+
+@kernel
+def _prior(target: Target, members: Ints, parameter: int) -> tuple[float, float]:
+    """A parameter's prior mean and variance."""
+    if parameter < SHARED:
+        return target.centre[parameter], target.spread[parameter] ** 2
+    return 0.0, target.spread[SHARED + members[parameter - SHARED]] ** 2
+
+
+@kernel
+def _cost(target: Target, members: Ints, parameters: Floats, work: Floats, errors: Floats) -> tuple[float, float]:
+    """Twice the negative log posterior, and the precision of the weighted errors, which go in row size of `errors`.
+
+    `work` receives what each step adds to the level's derivative by each shared parameter, and in row size the
+    share of a derivative that the step keeps.
+    """
+    size, points = _size(members), len(target.steps)
+    rate, low, high = math.exp(parameters[0]), parameters[1], parameters[2]
+    kept, index = work[size], work[size + 1]
+    for point in range(points):
+        index[point] = parameters[3]
+    for i in range(SHARED, size):
+        weight, column = parameters[i], target.inputs[members[i - SHARED]]
+        for point in range(points):
+            index[point] += weight * column[point]
+    level, squares, count, step, decay = target.start, 0.0, 0, 0.0, 1.0
+    for point in range(points):
+        if target.weight[point] > 0:
+            error = target.measured[point] - level
+            errors[size, count] = target.weight[point] * error
+            squares += errors[size, count] ** 2
+            level += target.gain[point] * error
+            count += 1
+        if abs(target.steps[point] - step) > 1e-9 * step:
+            step = target.steps[point]
+            decay = math.exp(-rate * step)
+        active = 1 / (1 + math.exp(-index[point]))
+        goal = low + (high - low) * active
+        work[0, point] = rate * step * decay * (goal - level)
+        work[1, point], work[2, point] = (1 - decay) * (1 - active), (1 - decay) * active
+        work[3, point] = (1 - decay) * (high - low) * active * (1 - active)
+        kept[point] = decay * (1 - target.gain[point]) if step else 0.0
+        level = goal + decay * (level - goal) if step else target.start
+    cost = target.power * (_SCALE_FREEDOM + count) * math.log((_SCALE_FREEDOM + squares) / (_SCALE_FREEDOM + count))
+    for i in range(size):
+        centre, variance = _prior(target, members, i)
+        cost += (parameters[i] - centre) ** 2 / variance
+    return cost, target.power * (_SCALE_FREEDOM + count) / (_SCALE_FREEDOM + squares)
+
+
+@kernel
+def _factorise(
+    target: Target, members: Ints, parameters: Floats, work: Floats, errors: Floats, precision: float, factor: Floats
+) -> tuple[float, float]:
+    """After `_cost`: the log of the prior's volume over the posterior's, doubled, and what a Newton step promises.
+
+    `errors` receives the derivatives of the weighted predictions. `factor` receives the Cholesky factor L of the
+    curvature, and in row size L⁻¹ times the gradient.
+    """
+    size, points, count = _size(members), len(target.steps), 0
+    for i in range(SHARED, size):
+        slope, column, added = work[3], target.inputs[members[i - SHARED]], work[i]
+        for point in range(points):
+            added[point] = slope[point] * column[point]
+    derivative = np.zeros(size)
+    for point in range(points):
+        weight, kept = target.weight[point], work[size, point]
+        for i in range(size):
+            errors[i, count] = weight * derivative[i]
+            derivative[i] = kept * derivative[i] + work[i, point]
+        count += weight > 0
+    volume, promised = 0.0, 0.0
+    for k in range(size):
+        centre, variance = _prior(target, members, k)
+        for i in range(k, size + 1):
+            total, left, right = 0.0, errors[i], errors[k]
+            for row in range(count):
+                total += left[row] * right[row]
+            total *= precision
+            for j in range(k):
+                total -= factor[i, j] * factor[k, j]
+            if i == k:
+                factor[k, k] = math.sqrt(max(total, 0.0) + 1 / variance)
+            else:
+                factor[i, k] = (total + (i == size) * (centre - parameters[k]) / variance) / factor[k, k]
+        volume += math.log(factor[k, k] ** 2 * variance)
+        promised += factor[size, k] ** 2
+    return volume, promised
+
+
+@kernel
+def _solve_upper(factor: Floats, right: Floats, size: int, solution: Floats) -> None:
+    for i in range(size - 1, -1, -1):
+        total = right[i]
+        for k in range(i + 1, size):
+            total -= factor[k, i] * solution[k]
+        solution[i] = total / factor[i, i]

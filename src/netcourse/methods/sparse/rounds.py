@@ -1,0 +1,105 @@
+"""Alternates between each target's rate laws, the nodes' hidden paths, and what all targets share."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from netcourse.core.arrays import Floats
+from netcourse.core.parallel import thread_map
+from netcourse.methods.kernels.sigmoid import SHARED
+from netcourse.methods.sparse.grid import Grid
+from netcourse.methods.sparse.node import Node
+from netcourse.methods.sparse.priors import Priors
+from netcourse.methods.sparse.search import CERTAIN, Found, fit_laws, search
+
+_LAGS = 0, 0.25, 0.5, 0.8, 1.2  # in sampling steps
+_KNEES = 0.15, 0.3, 0.6, 3
+_STRAIGHT = 10.0
+_FIRST_LAG, _FIRST_KNEE = 0.8, 0.6
+_MOST_CONSULTED = 150  # targets that choose the lag and the knee
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The state between two rounds.
+
+    Attributes:
+        lag: The mean delay with which regulators act, as when a transcript acts through its protein.
+        knee: An amount x acts as arcsinh(x / knee): linearly below the knee, and by its logarithm above.
+    """
+
+    grid: Grid
+    nodes: list[Node]
+    priors: Priors
+    doses: Floats
+    lag: float = _FIRST_LAG
+    knee: float = _FIRST_KNEE
+
+    @classmethod
+    def begin(cls, grid: Grid, beliefs: Floats) -> "Fit":
+        """Each node smoothed by itself, under the treatments and its required regulators."""
+        priors = Priors.vague(beliefs, len(grid.doses))
+        fit = cls(grid, [Node.unfitted(grid, index, priors) for index in range(len(beliefs))], priors, grid.doses)
+        return fit.searched(visits=3, regulated=False)
+
+    @cached_property
+    def knees(self) -> Floats:
+        return np.where(self.grid.from_zero, self.knee, _STRAIGHT)
+
+    @cached_property
+    def levels(self) -> Floats:
+        """What regulators are seen to be during each step, shape (2, nodes, points): by others, and by themselves.
+
+        A node's smoothed path holds its later measurements, so it would seem to predict them.
+        """
+        paths = np.array([node.path for node in self.nodes])
+        return np.array([self.grid.delayed(paths, self.lag), [node.foreseen for node in self.nodes]])
+
+    @cached_property
+    def inputs(self) -> Floats:
+        """Shape (inputs, points), in the order of `Priors`. A node's input is centred and rises by 1 over its range."""
+        knees = self.knees[:, np.newaxis]
+        bent = np.arcsinh(self.levels / knees) / np.arcsinh(1 / knees)
+        bent -= bent.mean(axis=2, keepdims=True)
+        return np.ascontiguousarray(np.vstack([bent[0], self.doses, bent[1]]))
+
+    @cached_property
+    def founds(self) -> list[Found]:
+        return [node.found for node in self.nodes if node.found]
+
+    @cached_property
+    def inclusion(self) -> Floats:
+        """The probability that each input acts on each target, shape (targets, inputs)."""
+        return np.array([found.inclusion for found in self.founds])
+
+    def searched(self, visits: int, regulated: bool = True) -> "Fit":
+        """After a search of each target's rate laws, and a new look at its noise and path."""
+        inputs, priors, size = self.inputs, self.priors, len(self.nodes)
+        candidates = inputs[:-size].T.copy()
+
+        def update(node: Node) -> Node:
+            log_odds = priors.log_odds(node.index)
+            required = tuple(np.flatnonzero(log_odds >= CERTAIN).tolist())
+            if not regulated:
+                log_odds[:size][log_odds[:size] < CERTAIN] = log_odds[-size:] = -np.inf
+            bare = np.concatenate([[np.log(node.rate)], priors.centre[1:SHARED], np.zeros(len(required))])
+            seeds = [(required, bare), *node.best_laws()]
+            found = search(node.target(inputs, priors), candidates, log_odds, seeds, visits)
+            return node.updated(found, inputs, priors)
+
+        nodes = thread_map(update, self.nodes)
+        fit = replace(self, nodes=nodes)
+        priors = priors.pooled(np.log([node.rate for node in nodes]), np.array([node.noise for node in nodes]))
+        return replace(fit, priors=priors.wired_like(fit.inclusion) if regulated else priors)
+
+    def reshaped(self) -> "Fit":
+        """With the lag, and then the knee, under which the best rate laws have the most evidence."""
+        consulted = self.nodes[:: -(-len(self.nodes) // _MOST_CONSULTED)]
+        problems = [(node.target(self.inputs, self.priors), node.best_laws()[:1]) for node in consulted]
+
+        def evidence(fit: Fit) -> float:
+            return sum(fit_laws(target._replace(inputs=fit.inputs), laws)[2][0] for target, laws in problems)
+
+        fit = max((replace(self, lag=lag) for lag in _LAGS), key=evidence)
+        return max((replace(fit, knee=knee) for knee in _KNEES), key=evidence)

@@ -1,0 +1,123 @@
+"""The posterior over one target's sets of inputs, found by visiting the neighbours of the best sets."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from netcourse.core.arrays import Floats, Ints
+from netcourse.methods.kernels.sigmoid import SHARED, Target, fit_sets, screen
+
+MOST_INPUTS = 10
+"""The most inputs that a target has beside its required ones."""
+
+CERTAIN = 1e3
+"""Prior log odds that stand for a required input."""
+
+_FITTED_ADDITIONS = 8
+_NEGLIGIBLE = 7.0  # in log posterior, below the best set
+
+Members = tuple[int, ...]
+Law = tuple[Members, Floats]
+"""A set of inputs in rising order, and parameters for it."""
+
+
+class Found(NamedTuple):
+    """Sets in falling order of probability, padded with -1, and their parameters at the mode.
+
+    Attributes:
+        inclusion: The probability that each input acts.
+        explored: The probability of the sets whose neighbours were all visited.
+    """
+
+    sets: Ints
+    modes: Floats
+    shares: Floats
+    inclusion: Floats
+    explored: float
+
+    def law(self, rank: int) -> Law:
+        members = tuple(member for member in self.sets[rank].tolist() if member >= 0)
+        return members, self.modes[rank, : SHARED + len(members)]
+
+
+def fit_laws(target: Target, laws: list[Law]) -> tuple[Ints, Floats, Floats]:
+    """The padded sets, their modes and their log evidence."""
+    sets, modes = _padded(laws)
+    evidence = np.empty(len(laws))
+    fit_sets(target, sets, modes, evidence)
+    return sets, modes, evidence
+
+
+def search(target: Target, candidates: Floats, log_odds: Floats, seeds: list[Law], visits: int) -> Found:
+    """Fit the seeds, and then up to `visits` times the neighbours of the best set that has not been visited.
+
+    Args:
+        candidates: The first inputs with the shape (points, inputs). They are screened, and only the most promising
+            are fitted. Any later input that is allowed is always fitted.
+        log_odds: Each input's prior log odds; -inf rules it out. Every seed must hold the required inputs.
+    """
+    number = candidates.shape[1]
+    required = log_odds >= CERTAIN
+    most, unscreened = MOST_INPUTS + required.sum(), (number + np.flatnonzero(log_odds[number:] > -np.inf)).tolist()
+    prior = np.append(np.where(required, 0, log_odds), 0)
+    modes: dict[Members, Floats] = {}
+    scores: dict[Members, float] = {}
+    waiting: dict[Members, float] = {}
+    passed_over = []  # the log posterior of each visited set with each input that was screened and not fitted
+
+    def fit(laws: list[Law]) -> None:
+        if laws:
+            sets, fitted, evidence = fit_laws(target, laws)
+            posterior = evidence + prior[sets].sum(axis=1)
+            for (members, _), mode, score in zip(laws, fitted, posterior.tolist(), strict=True):
+                if score >= scores.get(members, -np.inf):
+                    modes[members], scores[members], waiting[members] = mode[: SHARED + len(members)], score, score
+
+    fit(seeds)
+    for _ in range(visits):
+        members = max(waiting, key=waiting.__getitem__, default=None)
+        if members is None or scores[members] < max(scores.values()) - _NEGLIGIBLE:
+            break
+        del waiting[members]
+        mode = modes[members].tolist()
+        laws = [
+            (members[:k] + members[k + 1 :], mode[: SHARED + k] + mode[SHARED + k + 1 :])
+            for k, member in enumerate(members)
+            if not required[member]
+        ]
+        if len(members) < most:
+            gains, weights = np.empty(number), np.zeros(len(log_odds))
+            screen(target, np.array(members, np.int64), modes[members], candidates, gains, weights)
+            gains += prior[:number]
+            gains[[member for member in members if member < number]] = -np.inf
+            best = np.argsort(-gains)[:_FITTED_ADDITIONS]
+            for added in best[gains[best] > -np.inf].tolist() + [j for j in unscreened if j not in members]:
+                k = sum(member < added for member in members)
+                start = [*mode[: SHARED + k], weights[added], *mode[SHARED + k :]]
+                laws.append(((*members[:k], added, *members[k:]), start))
+            gains[best] = -np.inf
+            passed_over.append((members, scores[members] + np.minimum(gains, 0)))
+        fit([law for law in laws if law[0] not in scores])
+
+    order = sorted(scores, key=scores.__getitem__, reverse=True)
+    top = scores[order[0]]
+    shares = np.exp(np.array([scores[members] for members in order]) - top)
+    sets, fitted = _padded([(members, modes[members]) for members in order])
+    inclusion = np.bincount(sets.ravel() + 1, np.repeat(shares, sets.shape[1]), len(log_odds) + 1)[1:]
+    total = shares.sum()
+    for members, others in passed_over:
+        extra = np.exp(others - top)
+        inclusion[:number] += extra
+        inclusion[list(members)] += extra.sum()
+        total += extra.sum()
+    explored = 1 - np.exp(np.array(list(waiting.values())) - top).sum() / shares.sum()
+    return Found(sets, fitted, shares / shares.sum(), np.minimum(inclusion / total, 1), float(explored))
+
+
+def _padded(laws: list[Law]) -> tuple[Ints, Floats]:
+    width = max(len(members) for members, _ in laws) + 1
+    sets = np.array([members + (-1,) * (width - len(members)) for members, _ in laws], np.int64)
+    modes = np.zeros((len(laws), SHARED + width))
+    for row, (_, mode) in zip(modes, laws, strict=True):
+        row[: len(mode)] = mode
+    return sets, modes
