@@ -9,6 +9,7 @@ import pytest
 
 import netcourse
 from netcourse.io.folder import ALWAYS_WRITTEN, MODEL
+from netcourse.models import cell_states, dlmra_authors
 
 COURSES = "example/courses.csv"
 QUICK = ("--method", "mra-direct")
@@ -133,6 +134,19 @@ def test_check_names_what_the_design_cannot_identify(command, table, limit):
     Path("data.csv").write_text(table)
     assert limit in command("check", "data.csv").out
     assert limit not in command("check", COURSES).out
+
+
+@pytest.mark.parametrize(
+    ("name", "simulate"),
+    [
+        ("twonodeexample", lambda folder: dlmra_authors.simulate(None, folder=folder, nodes=2, network=1)),
+        ("threenodeexample", lambda folder: dlmra_authors.simulate(None, folder=folder, nodes=3, network=4)),
+        ("threenodeexample_cellstate", lambda folder: cell_states.simulate(np.random.default_rng(0), cells="sum159")),
+    ],
+)
+def test_the_authors_files_give_their_true_networks(command, public_data, name, simulate):
+    command("infer", public_data / "dlmra_authors" / f"{name}.csv", "--leave-out", 0)
+    np.testing.assert_allclose(netcourse.load("network").weight, simulate(public_data).truth.weight, atol=0.02)
 
 
 @pytest.mark.slow

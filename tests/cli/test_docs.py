@@ -14,6 +14,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 FENCED = re.compile(r"^```(\w+) ?(.*)\n((?s:.*?))^```$", re.MULTILINE)
 COMMAND = re.compile(r"^(?:\S*/)?netcourse (?!reproduce)(.*)", re.MULTILINE)
+QUICK = {"tutorial.md", "input.md"}
 TESTED_WITH_THE_WORKFLOW = {"extending.md"}
 
 
@@ -28,11 +29,14 @@ def has_examples(page):
     )
 
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-PAGES = [page for page in PAGES if has_examples(page) and page.name not in TESTED_WITH_THE_WORKFLOW]
+PAGES = [
+    pytest.param(page, id=page.relative_to(ROOT).as_posix(), marks=[] if page.name in QUICK else pytest.mark.slow)
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+    if has_examples(page) and page.name not in TESTED_WITH_THE_WORKFLOW
+]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+@pytest.mark.parametrize("page", PAGES)
 def test_the_examples_run(page, command):
     outcome, names = command("example"), {}
     for language, note, code in examples(page):

@@ -37,7 +37,7 @@ def infer(
         int | None, typer.Option(min=0, metavar="N", help="How many experiments the report leaves out and predicts.")
     ] = None,
 ) -> None:
-    """Infer a network, and write it as tables, for Cytoscape, as SBML and as a report."""
+    """Infer a network, and write its tables, Cytoscape files and report."""
     from netcourse.analysis import analyse
     from netcourse.cli.summary import say_data, say_result
 

@@ -8,6 +8,7 @@ from netcourse.cli.console import say, say_table
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.network import Network
+from netcourse.core.wording import listed
 from netcourse.io.folder import ALWAYS_WRITTEN, MODEL, REPORT
 from netcourse.io.graphs import called_edges, interaction
 
@@ -37,9 +38,7 @@ def say_result(network: Network, folder: Path) -> None:
     """The strongest edges, the method's warnings, and where the rest is."""
     edges, names, diagnostics = called_edges(network), network.names, network.diagnostics
     say()
-    say(
-        " ".join([f"Method: {diagnostics['method']}.", *(str(diagnostics[k]) for k in ("reason",) if k in diagnostics)])
-    )
+    say(diagnostics.get("reason", f"Used {diagnostics['method']}."))
     pairs = len(names) * (len(names) - 1)
     say(
         f"Called {_counted(len(edges), 'edge')} among {_counted(pairs, 'ordered pair')} of nodes{':' if edges else '.'}"
@@ -52,6 +51,8 @@ def say_result(network: Network, folder: Path) -> None:
         say_table([["edge", "weight", "95 % interval", "score"], *rows])
     if len(edges) > _MOST_LINES:
         say(f"  and {len(edges) - _MOST_LINES:,} more")
+    for label, targets in list(diagnostics.get("treatment_targets", {}).items())[:_MOST_LINES]:
+        say(f"The treatment {label} acts on: {listed(targets) or 'no node that the data show'}.")
     for warning in diagnostics.get("warnings", []):
         say(f"Warning: {warning}")
     others = [name for name in (*ALWAYS_WRITTEN, MODEL) if name != REPORT and (folder / name).exists()]

@@ -10,7 +10,7 @@ from netcourse.io.parsing.samples import Measurements, Sample, by_node, combine
 from netcourse.io.parsing.tables import Table
 from netcourse.io.parsing.times import Time
 
-_DLMRA = re.compile(r"Y(?:P(?P<perturbed>\d+)_)?(?P<node>\d+)", re.IGNORECASE)
+_DLMRA = re.compile(r"Y(?:P(?P<perturbed>\d+)[_ .])?(?P<node>\d+)", re.IGNORECASE)
 
 
 def is_dlmra(table: Table) -> bool:
@@ -85,7 +85,7 @@ def _midas_designs(table: Table) -> list[dict[str, str]]:
         doses = np.nan_to_num(table.numbers([column])[:, 0])
         graded = len(set(doses) - {0}) > 1
         for row in np.flatnonzero(doses):
-            labels = lines if "cellline" in heading.casefold() else treatments
+            labels = lines if re.search(r"cell.?line", heading, re.IGNORECASE) else treatments
             labels[row].append(f"{name} {doses[row]:g}" if graded else name)
     return [
         {

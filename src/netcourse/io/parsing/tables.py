@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import filterfalse, islice
 from statistics import median_high
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -123,7 +122,7 @@ def find_table(sheet: Sheet, decimal: str | None = None) -> Table:
     top = _heading_row(sheet.rows)
     headings, notes = [label(cell) for cell in sheet.rows[top]], list[str]()
     rows = _body({number: row for number, row in sheet.rows.items() if number > top}, sheet.rows[top], notes)
-    if len(rows) > 1 and _holds_units(rows[min(rows)]) and not _holds_units(rows[max(rows)]):
+    if rows and not _has_digits(rows[min(rows)]) and _has_digits(rows[max(rows)]):
         headings = _with_time_unit(headings, rows.pop(min(rows)))
     if not rows:
         raise InputError(f"{sheet.origin} has no rows of data under its headings. Add a row for each sample.")
@@ -149,13 +148,8 @@ def _filled(row: list[Cell]) -> int:
     return len(row) - row.count("")
 
 
-def _has_digit(cell: Any) -> bool:
-    return not isinstance(cell, str) or any(map(str.isdigit, cell))
-
-
-def _holds_units(row: list[Cell]) -> bool:
-    """Whether a row has no digits, and is not merely a node that was never measured."""
-    return not any(map(_has_digit, row)) and not (all(map(is_missing, row[1:])) and "" not in row)
+def _has_digits(row: list[Cell]) -> bool:
+    return any(character.isdigit() for cell in row for character in label(cell))
 
 
 def _is_comment(row: list[Cell]) -> bool:
