@@ -2,6 +2,7 @@
 PYTHON ?= python3
 CORES ?= all
 ARGUMENTS ?=
+BENCHMARKS ?= sweep command workflow dlmra dlmra_ml bayes paper_b planning
 BIN := .venv/bin
 READY := .venv/ready
 
@@ -35,8 +36,9 @@ lint: $(READY)
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
+# Speeds are stated for one core, so BLAS gets one thread.
 bench: $(READY)
-	$(BIN)/python -m benchmarks.sweep
+	set -e; for name in $(BENCHMARKS); do echo "## $$name"; OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.$$name; done
 
 setup: $(READY)
 

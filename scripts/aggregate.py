@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.csv as csv
 import pyarrow.parquet as pq
 
+from pipeline.arrow import read_table
 from pipeline.job import run
 
 
@@ -30,7 +31,7 @@ def _common_schema(paths: Sequence[str]) -> pa.Schema:
 
 def _tables(paths: Sequence[str], schema: pa.Schema) -> Iterator[pa.Table]:
     for path in paths:
-        table = pq.ParquetFile(path).read(use_threads=False)
+        table = read_table(path)
         if table.num_rows:  # pyarrow's CSV writer emits stray bytes for an empty chunk
             yield pa.concat_tables([schema.empty_table(), table], promote_options="permissive").combine_chunks()
 

@@ -1,6 +1,8 @@
 """The thin entry of every step."""
 
+import gc
 import os
+import resource
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -22,3 +24,7 @@ def run(step: Callable[..., None], namespace: dict[str, Any]) -> None:
     arguments.pop("code", None)
     with working(job.threads):
         step(**arguments)
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    peak = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(f"{job.rule} used {used.ru_utime + used.ru_stime:.2f} CPU s and {peak:.0f} MB")
+    gc.freeze()  # spares the interpreter a last sweep through every imported object

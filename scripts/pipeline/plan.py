@@ -147,7 +147,11 @@ class Presentation:
     @property
     def outputs(self) -> Config:
         stem = f"{self.plan.results}/{self.study}/{self.name}"
-        shown = {"figure": {"pictures": [f"{stem}.png", f"{stem}.pdf"]}, "table": {"page": f"{stem}.html"}, "data": {}}
+        shown: Config = {
+            "figure": {"pictures": [f"{stem}.png", f"{stem}.pdf"]},
+            "table": {"page": f"{stem}.html"},
+            "data": {},
+        }
         measured = f"{self.plan.results}/work/claims/{self.study}/{self.name}.json"
         return {"table": f"{stem}.tsv", "measured": measured, **shown[self.spec.get("kind", "figure")]}
 

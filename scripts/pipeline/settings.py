@@ -39,9 +39,11 @@ def load_settings(own: Mapping[str, Any]) -> Config:
     settings: Config = {}
     for path in [folder / "config.yaml", *sorted(folder.glob("studies/*.yaml")), *sorted(folder.glob("claims/*.yaml"))]:
         settings = overlay(settings, read_yaml(path))
+    # Snakemake's --config reads True as a boolean, but leaves YAML's spelling as text.
+    own = {key: value == "true" if value in ("true", "false") else value for key, value in own.items()}
     miniature = own.get("miniature", settings["miniature"]) is True
     settings = _sized(overlay(_sized(settings, miniature), own), miniature)
-    return settings | {"public_data": settings.get("public_data") or os.environ.get("NETCOURSE_DATA")}
+    return dict(settings) | {"public_data": settings.get("public_data") or os.environ.get("NETCOURSE_DATA")}
 
 
 def _sized(block: Any, miniature: bool) -> Any:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from pipeline.arrow import read_table
 from pipeline.grids import Key
 
 Columns = dict[str, NDArray[Any]]
@@ -32,7 +33,7 @@ def write_blocks(path: str, blocks: Iterable[tuple[Key, Mapping[str, NDArray[Any
 def read_blocks(paths: Sequence[str]) -> Iterator[tuple[Key, Columns]]:
     """Each run of rows that share a key."""
     for path in paths:
-        table = pq.ParquetFile(path).read(use_threads=False)
+        table = read_table(path)
         if not table.num_rows:
             continue
         names = json.loads(table.schema.metadata[b"key"])

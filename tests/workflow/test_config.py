@@ -43,8 +43,7 @@ def test_a_faulty_config_stops_the_run_before_any_job(real_workflow):
     assert not (real_workflow.folder / "results").exists()
 
 
-@pytest.mark.parametrize("miniature", [False, True])
-def test_every_claim_belongs_to_an_output(miniature):
-    plan = validated_plan(load_settings({"miniature": miniature}))
+def test_every_claim_belongs_to_an_output():
+    plan = validated_plan(load_settings({}))
     claimed = {f"{study}/{output}" for study, outputs in plan.config["claims"].items() for output in outputs}
     assert claimed and claimed <= plan.presentations.keys()

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 def lab(tmp_path, real_workflow):
     """A folder with the page's files, and the page's package installed beside it."""
     page = (ROOT / "docs/extending.md").read_text()
-    for name, text in re.findall(r"^```\w+\n# (\S+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
+    for name, text in re.findall(r"^```\w+ skip\n# (\S+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         (tmp_path / name).write_text(text)
     install = ["install", "--quiet", "--no-index", "--no-build-isolation", "--target", "site", "."]
     subprocess.run([sys.executable, "-m", "pip", *install], cwd=tmp_path, check=True)

@@ -32,6 +32,6 @@ def test_an_install_reproduces_and_infers_in_an_empty_folder(origin, tmp_path):
     assert "agrees" in set(pd.read_csv(folder / "results/quick/scorecard.tsv", sep="\t")["verdict"])
     assert bool(json.loads((folder / "results/quick/provenance.json").read_text())["commit"]) == (origin == "git")
 
-    run(programs / "netcourse", "example", "--out", "example")
+    run(programs / "netcourse", "example")
     run(programs / "netcourse", "infer", "example/courses.csv", "--out", "network")
     assert pd.read_csv(folder / "network/edges.tsv", sep="\t")["called"].any()

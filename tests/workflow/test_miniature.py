@@ -3,8 +3,12 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from netcourse.analysis import analyse
+from netcourse.io.writing import courses_table, write_table
+from netcourse.models.random_linear import simulate
 from pipeline.settings import load_settings
 from pipeline.validation import validated_plan
 
@@ -35,3 +39,14 @@ def test_the_miniature_builds_all_that_it_can_and_then_the_rest(real_workflow):
 def test_public_data_can_be_required(real_workflow):
     output = real_workflow.run("--dry-run", config={"require_public_data": True}, succeeds=False)
     assert "out of reach" in output and "NETCOURSE_DATA" in output
+
+
+def test_a_user_s_data_gives_what_the_command_gives(real_workflow):
+    example = real_workflow.folder / "courses.csv"
+    write_table(courses_table(simulate(np.random.default_rng(0)).data), example)
+    datasets = {"pilot": {"files": [example.name], "methods": {"quick": {"method": "dlmra", "options": {"starts": 2}}}}}
+    real_workflow.run("datasets", config={"datasets": datasets})
+    analyse([example], expected := real_workflow.folder / "expected", method="dlmra", options={"starts": 2})
+    built = real_workflow.folder / "results/datasets/pilot/quick"
+    assert {path.name for path in built.iterdir()} == {path.name for path in expected.iterdir()}
+    assert (built / "edges.tsv").read_bytes() == (expected / "edges.tsv").read_bytes()
