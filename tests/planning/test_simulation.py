@@ -77,7 +77,7 @@ def test_nonlinear_draws_match_scipy_however_stiff():
             x = 0.4 * (3 - 2 * np.exp(-time))
             return speed * (x**2 / (1 + x**2) - y)
 
-        expected = solve_ivp(rate, (0, 5), [0.5], "Radau", TIMES, rtol=1e-7, atol=1e-9).y[0]
+        expected = solve_ivp(rate, (0, 5), [0.5], "Radau", TIMES, rtol=1e-7, atol=1e-9, max_step=0.05).y[0]
         np.testing.assert_allclose(found[:, 1], expected, atol=1e-3)
 
 

@@ -7,7 +7,7 @@ from netcourse.planning.information import updated, variance_removed
 
 _SHORTLIST = 12
 _MOST_PICKS = 120
-OPENING = 1.5
+OPENING = 1.0
 
 
 def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: int, replicates: int) -> Ints:
@@ -30,8 +30,8 @@ def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: 
         if not allowed.any():
             break  # one sample is left, and cannot make an experiment
         fresh = np.zeros(counts.shape, bool)
-        while not fresh.flat[best := int(np.argmax(merit := np.where(allowed, worth / cost, -1)))]:
-            shortlist = np.argsort(np.where(fresh, 2, -merit), axis=None)[:_SHORTLIST]
+        while not fresh.flat[best := int(np.argmax(merit := np.where(allowed, np.fmax(worth, 0) / cost, -1)))]:
+            shortlist = np.argsort(np.where(fresh, np.inf, -merit), axis=None)[:_SHORTLIST]
             worth.flat[shortlist] = variance_removed(covariance, flat[:, shortlist], weights)
             fresh.flat[shortlist] = True
         experiment, time = divmod(best, counts.shape[1])

@@ -1,32 +1,20 @@
 """Reasons to doubt a prediction: an unstable model, or a question outside what was measured."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.dynamics import Dynamics
+from netcourse.core.wording import listed
 from netcourse.planning.draws import take
 from netcourse.planning.replay import level_range, time_span
 
-_NAMES_SHOWN = 6
 _SLOWEST_GROWTH = 0.05  # over the whole time span; a conserved total has a growth of exactly 0, give or take rounding
 _EIGENVALUE_WORK = 2e7  # draws times nodes cubed
 _NOTABLE_SHARE = 0.1
 _RANGE_MARGIN = 0.25
-
-
-def listed(names: Sequence[str]) -> str:
-    """Names for a sentence.
-
-    >>> listed("abc"), listed("abcdefgh")
-    ('a, b and c', 'a, b, c, d, e, f and 2 others')
-    """
-    shown = list(names)
-    if len(shown) > _NAMES_SHOWN + 1:
-        shown[_NAMES_SHOWN:] = [f"{len(shown) - _NAMES_SHOWN} others"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
 def instability(dynamics: Dynamics, last: Floats, held: Bools, duration: float) -> Iterator[str]:
@@ -51,7 +39,7 @@ def untried_inhibitions(data: TimeCourses, remaining: Mapping[str, float]) -> It
         if fractions and remaining[node] < np.min(fractions):
             yield f"This is outside what was measured: no experiment left less than {100 * min(fractions):.4g} % of {node}."
     if len(remaining) > 1 and not any(set(remaining) <= set(course.perturbed) for course in data.courses):
-        yield f"No experiment perturbed {listed(list(remaining))} together, so any synergy outside the model is missed."
+        yield f"No experiment perturbed {listed(remaining)} together, so any synergy outside the model is missed."
 
 
 def extrapolations(data: TimeCourses, times: Floats, levels: Floats, held: Bools) -> Iterator[str]:

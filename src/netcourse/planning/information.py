@@ -6,6 +6,7 @@ in that of the whole course, so the data's units change nothing. Arrays have a l
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from netcourse.planning.simulation import first_state, simulate
 _STEPS = 30  # at least so many a course
 _LEAST_NOISE = 0.01  # of a node's spread; no real measurement is as exact as a fit to exact data believes
 _WILDEST = 100.0  # spreads away from the initial state; a draw that goes further is not believed there
+_SHARPEST = 1e3  # an unstable draw magnifies a change without end, far past where a linearisation holds
 _VAGUE = 1e-2
 
 
@@ -43,6 +45,7 @@ class Linearisation:
         prior[: size**2] /= _VAGUE
         return information + np.diag(prior)
 
+    @np.errstate(over="ignore", invalid="ignore")
     def sensitivities(self, course: Course) -> Floats:
         """H for one sample at each of a course's times, shape (draws, times, nodes, unknowns).
 
@@ -71,13 +74,17 @@ class Linearisation:
         # Noise is averaged over draws, or a level that one draw happens to put at 0 would seem to be exact.
         noise = np.sqrt(np.mean(noise_sd(self.dynamics, levels[:, ::parts]) ** 2, axis=0)) / spreads
         weights = believed[:, ::parts, np.newaxis] / np.maximum(noise, _LEAST_NOISE)
-        scaled: Floats = np.stack(found[::parts], axis=1) * weights[..., np.newaxis]
-        return scaled
+        scaled: Floats = np.nan_to_num(np.stack(found[::parts], axis=1) * weights[..., np.newaxis])
+        return scaled / np.maximum(np.abs(scaled).max(axis=(2, 3), keepdims=True) / _SHARPEST, 1)
+
+    @cached_property
+    def _weight_units(self) -> Floats:
+        spreads = node_spreads(self.data)
+        units: Floats = spreads / spreads[:, np.newaxis] * np.ptp(time_span(self.data))
+        return units
 
     def _jacobians(self, states: Floats) -> Floats:
-        spreads = node_spreads(self.data)
-        scaled: Floats = self.dynamics.jacobians(states) * spreads / spreads[:, np.newaxis]
-        return scaled * np.ptp(time_span(self.data))
+        return self.dynamics.jacobians(states) * self._weight_units
 
     def _at_start(self, jacobians: Floats, shifts: Floats, free: Bools, inputs: int) -> Floats:
         """S at the first time. After pretreatment, J δx + δF (x − initial) = J δinitial for the free nodes."""

@@ -11,7 +11,7 @@ from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError, unknown
 from netcourse.core.network import Network
-from netcourse.planning.cautions import extrapolations, instability, listed, untried_inhibitions
+from netcourse.planning.cautions import extrapolations, instability, untried_inhibitions
 from netcourse.planning.draws import band, fitted
 from netcourse.planning.replay import time_span, was_pretreated
 from netcourse.planning.request import checked_fraction, checked_times
@@ -142,7 +142,7 @@ def _question(
 
     parts = [f"{node} at {100 * left:.4g} % of its vehicle course{when(node)}" for node, left in remaining.items()]
     parts += [f"treatment {label}{when(label)}" for label in treat]
-    return listed(parts or ["vehicle"]) + (", inhibited long before the first time" if pretreated else "")
+    return "; ".join(parts or ["vehicle"]) + ("; inhibited long before the first time" if pretreated else "")
 
 
 def _table(nodes: Sequence[str], times: Floats, levels: Floats, vehicle: Floats, level: float) -> pd.DataFrame:

@@ -25,7 +25,8 @@ def level_range(data: TimeCourses) -> tuple[Floats, Floats]:
 
 def node_spreads(data: TimeCourses) -> Floats:
     """Each node's standard deviation over all samples, or 1 if it has none: a unit that makes nodes comparable."""
-    spreads = np.ma.masked_invalid(np.vstack([course.mean for course in data.courses])).std(axis=0).filled(0)
+    means = np.vstack([course.mean for course in data.courses])
+    spreads = np.nanstd(np.where(np.isfinite(means).any(axis=0), means, 0), axis=0)
     return np.where(spreads > 0, spreads, 1.0)
 
 

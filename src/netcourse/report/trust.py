@@ -7,7 +7,8 @@ import numpy as np
 
 from netcourse.core.courses import TimeCourses
 from netcourse.core.network import Network
-from netcourse.planning.cautions import instability, listed
+from netcourse.core.wording import listed
+from netcourse.planning.cautions import instability
 from netcourse.planning.replay import node_spreads, time_span
 from netcourse.planning.validation import Check
 from netcourse.report.curves import Curve
