@@ -15,5 +15,6 @@ def reproduce(context: typer.Context) -> None:
     package = Path(__file__).parents[1]
     root = package / "_workflow" if (package / "_workflow").is_dir() else package.parents[1]
     snakefile = root / "workflow" / "Snakefile"
-    # Snakemake takes this process's place, so that it alone answers to signals.
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", str(snakefile), *context.args])
+    # Snakemake takes this process's place, so that it alone answers to signals. -P keeps the working folder off its
+    # import path, as it is off that of the jobs.
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(snakefile), *context.args])
