@@ -5,11 +5,20 @@ studies:
       strength:
         model: sparse-linear
         options: { nodes: 6, regulators: 1.5, points: 7 }
-        grid: { remaining: [0.9, 0.75, 0.5, 0.25, 0.0] }
+        grid:
+          inhibition: # per cent
+            "10": { remaining: 0.9 }
+            "25": { remaining: 0.75 }
+            "50": { remaining: 0.5 }
+            "75": { remaining: 0.25 }
+            "100": { remaining: 0 }
         replicates: 12
         noise: { levels: [0.1] }
         methods: { dlmra-ml: {}, bayes: {} }
-        miniature: { options: { nodes: 3, regulators: 1 }, grid: { remaining: [0.5, 0.0] }, replicates: 2 }
+        miniature:
+          options: { nodes: 3, regulators: 1 }
+          grid: { inhibition: { "25": { remaining: 0.75 }, "100": { remaining: 0 } } }
+          replicates: 2
       size:
         model: sparse-linear
         options: { regulators: 1 }
@@ -87,8 +96,8 @@ studies:
         title: Fits with right and wrong prior knowledge
         caption: A row for each network and set of stated edges.
         uses: [strength]
-        options: { method: dlmra-ml, key: { remaining: 0.75 }, shares: [0.5, 1.0] }
-        miniature: { options: { key: { remaining: 0.5 }, shares: [1.0] } }
+        options: { method: dlmra-ml, key: { inhibition: "25" }, shares: [0.5, 1.0] }
+        miniature: { options: { shares: [1.0] } }
       priors:
         title: The gain from right priors and the harm from wrong ones
         caption: >-

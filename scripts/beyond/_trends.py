@@ -41,6 +41,6 @@ def plot_trend(
 def log_axis(ax: Axes, values: "pd.Series[float]", label: str) -> None:
     """A logarithmic x axis with a tick at each value."""
     ticks = sorted(values.unique())
-    ax.set(xscale="log", xlabel=series)
+    ax.set(xscale="log", xlabel=label)
     ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     ax.xaxis.set_minor_locator(NullLocator())

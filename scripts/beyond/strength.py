@@ -8,7 +8,7 @@ from pipeline.results import Output, Results
 
 
 def build(results: Results) -> Output:
-    scores = results.scores("strength").assign(inhibition=lambda rows: (100 * (1 - rows["remaining"])).round(6))
+    scores = results.scores("strength")
     figure, tables = page(2.2), []
     axes = figure.subplots(1, 3, sharex=True)
     for ax, panel, measure in zip(axes, "abc", ("aupr", "signed_recall", "rmse"), strict=True):

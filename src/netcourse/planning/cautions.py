@@ -37,7 +37,8 @@ def untried_inhibitions(data: TimeCourses, remaining: Mapping[str, float]) -> It
         yield f"No experiment perturbed {listed(never)}, so the response rests on the fitted model alone."
     for node, fractions in tried.items():
         if fractions and remaining[node] < np.min(fractions):
-            yield f"This is outside what was measured: no experiment left less than {100 * min(fractions):.4g} % of {node}."
+            least = 100 * min(fractions)
+            yield f"This is outside what was measured: no experiment left less than {least:.4g} % of {node}."
     if len(remaining) > 1 and not any(set(remaining) <= set(course.perturbed) for course in data.courses):
         yield f"No experiment perturbed {listed(remaining)} together, so any synergy outside the model is missed."
 

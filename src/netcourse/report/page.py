@@ -59,6 +59,6 @@ def _checks(
     if network.dynamics is None or "method" not in network.diagnostics or not most:
         return []
     method = network.diagnostics["method"]
-    if "bootstrap" in METHODS.options(method):
-        options = {**options, "bootstrap": 0}  # the check uses the point estimate alone
+    # The check needs no bootstrap, and the method that auto chose may not take all of its options.
+    options = {name: value for name, value in {**options, "bootstrap": 0}.items() if name in METHODS.options(method)}
     return leave_out(data, lambda rest: infer(rest, method, seed, **options), most)
