@@ -15,10 +15,13 @@ from netcourse.methods.linear.posterior import Posterior
 from netcourse.methods.linear.problem import Layout
 from netcourse.methods.linear.proportions import RECOGNISED, Model, as_proportions
 from netcourse.methods.linear.samples import Samples, check_measured, check_size
+from netcourse.methods.linear.shortlist import shortlist
 
 MOST_NODES = 60
 _MOST_DERIVATIVES = 2e8
 _STRAINED = 3.0  # the lack of fit past which users are warned
+_MOST_IN_FULL = 20  # nodes; in a larger network each has a shortlist of regulators
+_SHORTLIST = 12
 _SURE = 0.95
 
 
@@ -49,6 +52,8 @@ def infer(
     samples, transitions, nodes = proportions or samples, proportions is not None, samples.nodes
     allowed = np.ones((nodes, samples.columns), bool)
     allowed[:, :nodes] = beliefs != 0
+    if nodes > _MOST_IN_FULL:
+        allowed[:, :nodes] = shortlist(samples, beliefs != 0, _SHORTLIST) | (beliefs > 0)
     layout = Layout.of(allowed, transitions)
     posterior = Posterior(samples, layout, transitions, beliefs, rng)
     posterior.fit()
@@ -61,18 +66,22 @@ def infer(
         return edges + np.diag(edges.max(axis=0)) * transitions
 
     dynamics, (lower, upper) = draw_dynamics(posterior, rng), intervals(posterior, rng)
+    unlisted = ~allowed[:, :nodes] & (beliefs != 0)
+    lower[unlisted] = upper[unlisted] = np.nan
     required_edges = beliefs == 1
+    # A transition rate that the data presses against 0 has no sign to be sure of.
+    sure = (per_edge(posterior.marginals.sure) > _SURE) & (dynamics.weights[0] != 0)
     unidentified = layout.mark(posterior.unidentified())[:, :nodes] & ~required_edges
     diagnostics = _diagnostics(posterior, int(unidentified.sum()))
     if transitions and model == "auto":
         diagnostics["warnings"].append(RECOGNISED)
     return Network.of(
         data.nodes,
-        called=(per_edge(posterior.marginals.sure) > _SURE) | required_edges,
+        called=sure | required_edges,
         weight=dynamics.weights[0],
         lower=np.minimum(lower, dynamics.weights[0]),
         upper=np.maximum(upper, dynamics.weights[0]),
-        score=per_edge(posterior.marginals.exists),
+        score=per_edge(posterior.marginals.exists) * (dynamics.weights[0] != 0),
         flags={"unidentified": unidentified, "forbidden": beliefs == 0},
         basal=dynamics.basal[0],
         stimulus=dynamics.stimulus[0],

@@ -5,15 +5,29 @@ import numpy as np
 from netcourse.core.arrays import Floats
 from netcourse.core.dynamics import LinearDynamics
 from netcourse.methods.linear.posterior import Posterior
+from netcourse.methods.linear.prior import DECAY
 
 DRAWS = 200
 _INTERVAL_DRAWS = 2000
+_WIDENING = 0.6
+_VAGUE = 0.15  # the standard deviation of η at which the widening is complete
+
+
+def _widening(posterior: Posterior) -> float:
+    """The factor on the posterior's spread. A linearised fit is too sure of itself, the more so the less it knows.
+
+    The constants are calibrated on simulated dense networks.
+    """
+    decays = np.flatnonzero(posterior.prior.kinds == DECAY)
+    vagueness = np.sqrt(posterior.marginals.variance[decays].sum() / max(len(decays), 1))
+    return 1 + _WIDENING * min(float(vagueness) / _VAGUE, 1)
 
 
 def draw_dynamics(posterior: Posterior, rng: np.random.Generator) -> LinearDynamics:
     """The estimate, then draws. If the estimate is stable, unstable draws are passed over while others are left."""
     root, nodes = posterior.gaussian.root, posterior.samples.nodes
-    steps = rng.standard_normal((2 * DRAWS, len(root))) @ root.T
+    # Predictions depend on what the data fixes best, and need only half the widening of the weights.
+    steps = (1 + _widening(posterior)) / 2 * rng.standard_normal((2 * DRAWS, len(root))) @ root.T
     steps[0] = 0
     point = posterior.coordinates.point(posterior.parameters + steps)
     if posterior.coordinates.transitions:
@@ -37,7 +51,8 @@ def intervals(posterior: Posterior, rng: np.random.Generator) -> Floats:
     """
     (layout, transitions, pace), samples = posterior.coordinates, posterior.samples
     count, root = len(layout.entry), posterior.gaussian.root
-    ratios = posterior.marginals.draw(rng, _INTERVAL_DRAWS)[:, :count]
+    widening, marginals = _widening(posterior), posterior.marginals
+    ratios = marginals._replace(spreads=widening * marginals.spreads).draw(rng, _INTERVAL_DRAWS)[:, :count]
     if transitions:
         rates = layout.spread(pace * rng.permuted(ratios, axis=0).clip(0))
     else:
@@ -46,7 +61,7 @@ def intervals(posterior: Posterior, rng: np.random.Generator) -> Floats:
         own = position.diagonal()[layout.entry // layout.shape[1]]  # the η of each ratio's row, if it has one
         variances = np.einsum("ij,ij->i", root, root)
         slopes = np.einsum("ij,ij->i", root[:count], root[own]) / variances[:count]
-        spread = np.sqrt((variances[own] - slopes**2 * variances[:count]).clip(0))
+        spread = widening * np.sqrt((variances[own] - slopes**2 * variances[:count]).clip(0))
         bends = posterior.parameters[own] + slopes * (ratios - posterior.parameters[:count])
         bends = (bends + spread * rng.standard_normal(ratios.shape)).clip(-20, 20) * (own >= 0)
         rates = layout.spread(pace * np.where(own == np.arange(count), np.sinh(bends), np.cosh(bends) * ratios))

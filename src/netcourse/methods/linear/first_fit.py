@@ -19,7 +19,7 @@ def first_fit(
     origin = samples.resting * (not transitions)
     state = drive(samples, measured_curve(samples), 3)
     state[:, :nodes] -= origin
-    guess = integral_guess(samples, state).flat[layout.entry]
+    guess = integral_guess(samples, state, layout).flat[layout.entry]
     limits = np.outer([0 if transitions else -FASTEST, FASTEST], np.ones(count))
     problem = pose(samples, state, np.ones(samples.means.shape), layout, limits)
     decay = (-np.eye(*layout.shape)).flat[layout.entry]

@@ -17,7 +17,7 @@ from netcourse.methods.linear.problem import Layout
 EDGE, DECAY, BASAL, STIMULUS, EFFECT, TRANSITION, LOG_STIMULUS = range(7)
 
 _RUNGS = np.array([0.1, 0.25, 0.6, 1.5, 3.75, 9.0])
-_SIZES = np.array([0.08, 0.22, 0.38, 0.22, 0.07, 0.03])
+_SIZES = np.array([0.04, 0.16, 0.34, 0.28, 0.12, 0.06])
 _MEANS = np.tile(np.concatenate([[0], _RUNGS, -_RUNGS]), (7, 1))
 _SPREADS = 0.5 * np.abs(_MEANS)
 _MEANS[DECAY, 1:], _SPREADS[DECAY, 1:] = np.outer([1, -1], [0.5, 1.2, 1.8, 2.3, 2.8, 3.5]).ravel(), 0.7

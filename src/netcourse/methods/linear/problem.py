@@ -103,7 +103,7 @@ def solve(problem: Problem, guess: Floats, rival: float = np.inf) -> Fit:
     return Fit(minimise(problem, parameters, rival, levels, gram), parameters, levels, gram[:-1, :-1])
 
 
-def integral_guess(samples: Samples, drive: Floats) -> Floats:
+def integral_guess(samples: Samples, drive: Floats, layout: Layout) -> Floats:
     """Rates (nodes, columns) that fit x(t + h) - x(t) = rates · ∫ z by trapezoids, drawn towards plain decay."""
     nodes, columns = samples.nodes, samples.columns
     steps = samples.times[1:] - samples.times[:-1]
@@ -113,6 +113,7 @@ def integral_guess(samples: Samples, drive: Floats) -> Floats:
     middles[:, :nodes] += changes / 2
     used = (samples.free[1:].T & (steps > 0))[:, np.newaxis] * middles.T  # shape (targets, columns, steps)
     ridge = 1e-3 * np.mean(changes**2) * len(steps) ** 0.5 + 1e-9
-    grams = (used * steps) @ middles + ridge * np.eye(columns)
+    ruled_out = ~(layout.mark(np.ones(len(layout.entry), bool)) | np.eye(nodes, columns, dtype=bool))
+    grams = (used * steps) @ middles + (ridge + 1e9 * ruled_out[:, np.newaxis]) * np.eye(columns)
     moments = used @ changes.T[:, :, np.newaxis] - 0.5 * ridge * np.eye(nodes, columns)[:, :, np.newaxis]
     return np.asarray(np.linalg.solve(grams, moments)[:, :, 0], float)

@@ -66,7 +66,7 @@ class Objective:
 
     @cached_property
     def _integral_guess(self) -> Floats:
-        return integral_guess(self.samples, self.problem.drive)
+        return integral_guess(self.samples, self.problem.drive, self.layout)
 
     def guesses(self, rng: np.random.Generator, count: int, weights: Range, stimulus: Range) -> Floats:
         """Starts that are uniform on the ranges given, in the data's units.

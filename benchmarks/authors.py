@@ -1,0 +1,31 @@
+"""Scores a method on the networks and data that paper A's authors saved, as in their Figs. 2e and 2f."""
+
+import os
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+import netcourse
+from netcourse.evaluation.scores import sign_accuracy
+from netcourse.models import dlmra_authors
+
+NOISY = dlmra_authors.LEVELS[1:]
+
+
+def authors_scores(method: str, nodes: int, levels: Sequence[float] = NOISY, **options: Any) -> tuple[float, float]:
+    """The balanced sign accuracy of all parameters and the RMSE of the weights, as means over the figure's cells."""
+    folder, rng, cells = os.environ["NETCOURSE_DATA"], np.random.default_rng(0), []
+    for points, level in product(dlmra_authors.POINTS, levels):
+        pairs = []
+        for number in dlmra_authors.NETWORKS:
+            data, truth = dlmra_authors.simulate(
+                rng, folder=folder, nodes=nodes, network=number, points=points, level=level
+            )
+            networks = netcourse.infer(data, method, **options), truth
+            pairs.append([np.column_stack([net.basal, net.stimulus, net.weight]) for net in networks])
+        ours, true = np.swapaxes(pairs, 0, 1)
+        cells.append((sign_accuracy(ours, true), np.sqrt(np.mean((ours - true)[:, :, 2:] ** 2))))
+    accuracy, rmse = np.mean(cells, axis=0).tolist()
+    return accuracy, rmse
