@@ -160,7 +160,7 @@ def _curvature(objective: Objective, best: Fit) -> tuple[Floats, Bools]:
     values, vectors = np.linalg.eigh(best.gram)
     flat = 1e-13 * values.max(initial=0) + 1e-20
     directions = objective.layout.spread(vectors.T) ** 2
-    freedom = max(np.count_nonzero(objective.problem.weights) - len(values), 1)
+    freedom = max(int(np.count_nonzero(objective.problem.weights)) - len(values), 1)
     spread = (best.cost / freedom + LEAST_NOISE**2) * (directions.T @ (1 / np.maximum(values, flat))).T
     return np.sqrt(spread), directions[values <= flat].sum(axis=0) > 1e-4
 

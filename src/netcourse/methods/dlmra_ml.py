@@ -63,7 +63,7 @@ def infer(
         table = np.zeros(layout.shape)
         table.flat[layout.entry] = values[: len(layout.entry)]
         edges = table[:, :nodes]
-        return edges + np.diag(edges.max(axis=0)) * transitions
+        return np.asarray(edges + np.diag(edges.max(axis=0)) * transitions)
 
     dynamics, (lower, upper) = draw_dynamics(posterior, rng), intervals(posterior, rng)
     unlisted = ~allowed[:, :nodes] & (beliefs != 0)

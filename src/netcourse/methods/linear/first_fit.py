@@ -7,8 +7,9 @@ from netcourse.methods.linear.inputs import drive, measured_curve
 from netcourse.methods.linear.problem import FASTEST, Fit, Layout, integral_guess, pose, solve
 from netcourse.methods.linear.samples import Samples
 
-_MOST_PARAMETERS = 300  # past this the integrated equations are start enough, and far cheaper
+_MOST_PARAMETERS = 120  # past this, nodes that merely decay are a safer start, and far cheaper
 _RIDGE = 0.1
+_RANDOM_STARTS = 6
 
 
 def first_fit(
@@ -19,13 +20,15 @@ def first_fit(
     origin = samples.resting * (not transitions)
     state = drive(samples, measured_curve(samples), 3)
     state[:, :nodes] -= origin
-    guess = integral_guess(samples, state, layout).flat[layout.entry]
-    limits = np.outer([0 if transitions else -FASTEST, FASTEST], np.ones(count))
-    problem = pose(samples, state, np.ones(samples.means.shape), layout, limits)
-    decay = (-np.eye(*layout.shape)).flat[layout.entry]
-    if len(problem.entry) <= _MOST_PARAMETERS:
-        problem.centre[:count], problem.ridge[:count] = decay, _RIDGE
-        starts = [guess, decay, *(decay + rng.uniform(-1, 1, (1000 // (count**2 + 1), count))[:6] * (2 / nodes) ** 0.5)]
+    decay = -samples.natural_rate * np.eye(*layout.shape)
+    decay[:, nodes] = samples.natural_rate * state[:, :nodes].mean(axis=0)
+    guess = decay.flat[layout.entry]
+    if count <= _MOST_PARAMETERS:
+        limits = np.outer([0 if transitions else -FASTEST, FASTEST], np.ones(count))
+        problem = pose(samples, state, np.ones(samples.means.shape), layout, limits)
+        problem.centre[:count], problem.ridge[:count] = guess, _RIDGE
+        scattered = rng.uniform(-1, 1, (_RANDOM_STARTS if nodes < 6 else 0, count)) * (2 / nodes) ** 0.5
+        starts = [guess, integral_guess(samples, state, layout).flat[layout.entry], *(guess + scattered)]
         fit = min((solve(problem, start) for start in starts), key=lambda fit: _surprise(fit, samples))
         # A ridge weighs as the noise does, which is now roughly known.
         problem.ridge[:count] = np.sqrt(fit.cost / samples.fitted.sum())

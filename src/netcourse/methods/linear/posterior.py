@@ -1,4 +1,4 @@
-"""The posterior of `dlmra-ml`: Gauss-Newton steps that alternate with updates of the prior, the noise and the starts."""
+"""The posterior of `dlmra-ml`: Gauss-Newton steps between updates of the prior, the noise and the starts."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from netcourse.methods.linear.starts import choose_starts
 
 _MOST_ROUNDS = 40
 _LAST_CHOICE = 15  # the round after which the starts and the pace stay as they are
-_SETTLED = 0.05  # the root mean square step, in standard errors, at which the fit stops
+_SETTLED = 0.08  # the root mean square step, in standard errors, at which the fit stops
 _SWEEPS = 3  # updates of the prior in a round
 _PROBES = 128  # random directions that stand in for a larger covariance when leverages are taken
 _PACE = 0.2  # of the typical speed
@@ -40,9 +40,7 @@ class Posterior:
     def __init__(self, samples: Samples, layout: Layout, transitions: bool, beliefs: Floats, rng: np.random.Generator):
         self.samples, self._rng, self._count = samples, rng, len(layout.entry)
         rates, self.errors, drive = first_fit(samples, layout, transitions, rng)
-        # A rate between those of the sampling step and of the whole span.
-        self._suggested = float((10 / np.ptp(samples.times)) ** 0.5)
-        pace = self._pace(np.abs(rates.diagonal()) + 0.1 * self._suggested)
+        pace = self._pace(np.abs(rates.diagonal()) + 0.1 * samples.natural_rate)
         self.coordinates = Coordinates(layout, transitions, pace / _PACE if transitions else pace)
         self.parameters = self.coordinates.parameters(rates, samples.resting)
         self.prior = Prior.of(layout, beliefs, transitions, logs=samples.data.scale == "log")
@@ -73,7 +71,7 @@ class Posterior:
         return np.asarray(np.einsum("ij,ij->i", root, root) > 5**2)
 
     def _pace(self, speeds: Floats) -> float:
-        logs = np.log(speeds).sum() + _PULL * np.log(self._suggested)
+        logs = np.log(speeds).sum() + _PULL * np.log(self.samples.natural_rate)
         return _PACE * float(np.exp(logs / (len(speeds) + _PULL)))
 
     def _ratios(self, parameters: Floats) -> Floats:

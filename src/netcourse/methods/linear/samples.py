@@ -80,6 +80,11 @@ class Samples:
         """The columns of the rates: the nodes, a constant and the treatments."""
         return self.nodes + 1 + self.doses.shape[1]
 
+    @property
+    def natural_rate(self) -> float:
+        """A rate that this sampling would resolve: between those of the step and of the whole span."""
+        return float((10 / np.ptp(self.times)) ** 0.5)
+
     @cached_property
     def rows(self) -> list[slice]:
         """Each course's rows."""

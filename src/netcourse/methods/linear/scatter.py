@@ -1,4 +1,4 @@
-"""How far the data lies from the fit of `dlmra-ml`, and why: noise, correlated errors, or shifts between experiments."""
+"""Why the data misses the fit of `dlmra-ml`: noise, correlated errors, or shifts between experiments."""
 
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,8 @@ _CAUTION = 4.0  # degrees of freedom with which "white noise of the expected siz
 
 @dataclass(frozen=True)
 class Scatter:
-    """
+    """What has been learnt about the errors.
+
     Attributes:
         levels: The size of each fitted level, widened by its uncertainty, so that none near 0 is taken for exact.
         noise: The law of one measurement's noise, shape (2, nodes).
