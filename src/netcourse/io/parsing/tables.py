@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import filterfalse, islice
@@ -79,8 +80,11 @@ class Table:
         return values
 
     def _numbers(self, column: int) -> list[float]:
-        values = []
-        for row, cell in enumerate(self.cells[:, column].tolist()):
+        cells, values = self.cells[:, column].tolist(), []
+        if self.decimal == ".":
+            with suppress(ValueError, TypeError):  # Most columns are plain, and need no call for each cell.
+                return list(map(float, cells))
+        for row, cell in enumerate(cells):
             try:
                 values.append(parse_number(cell, self.decimal))
             except ValueError as problem:
