@@ -18,14 +18,24 @@ claims:
         claim: Share of the 3-node networks with damped oscillations (29 of 50)
         paper: 0.58
         if_differs: The authors examined one eigenvalue of three; 41 of their 50 saved networks have a complex pair.
-      worst_e: { claim: "Fig. 2e: the worst accuracy on 2 nodes", paper: 0.85, bound: at_least }
+      worst_e:
+        claim: "Fig. 2e: the worst accuracy on 2 nodes"
+        paper: 0.85
+        bound: at_least
+        if_differs: &weighting >-
+          We minimise Eq. 47 as printed. The authors' code counts the perturbed courses twice on two nodes, which gives
+          most of the gap at 2:1 on their own data; the rest is from fits of theirs that stopped above the minimum.
       worst_f: { claim: "Fig. 2f: the worst accuracy on 3 nodes", paper: 0.70, bound: at_least }
       more_points: { claim: "Fig. 2e, f: accuracy rises with the number of points", paper: true }
       more_noise: { claim: "Fig. 2e, f: accuracy falls with noise", paper: true }
       more_nodes: { claim: "Fig. 2e, f: 3 nodes are harder than 2", paper: true }
       beats_dynamic: { claim: "Fig. 2f, g: with noise, DL-MRA beats dynamic MRA", paper: true }
       # The plotted points, recomputed from the authors' saved data and estimates.
-      e_3_0: { <<: &e { rounding: 0.0005 }, claim: "Fig. 2e: accuracy with 3 points, no noise", paper: 1 }
+      e_3_0: &e
+        claim: "Fig. 2e: accuracy with 3 points, no noise"
+        paper: 1
+        rounding: 0.0005
+        if_differs: *weighting
       e_7_0: { <<: *e, claim: "Fig. 2e: accuracy with 7 points, no noise", paper: 1 }
       e_11_0: { <<: *e, claim: "Fig. 2e: accuracy with 11 points, no noise", paper: 1 }
       e_21_0: { <<: *e, claim: "Fig. 2e: accuracy with 21 points, no noise", paper: 1 }
@@ -41,7 +51,13 @@ claims:
       e_7_50: { <<: *e, claim: "Fig. 2e: accuracy with 7 points, 2:1", paper: 0.921 }
       e_11_50: { <<: *e, claim: "Fig. 2e: accuracy with 11 points, 2:1", paper: 0.93 }
       e_21_50: { <<: *e, claim: "Fig. 2e: accuracy with 21 points, 2:1", paper: 0.945 }
-      f_3_0: { <<: &f { rounding: 0.0005 }, claim: "Fig. 2f: accuracy with 3 points, no noise", paper: 1 }
+      f_3_0: &f
+        claim: "Fig. 2f: accuracy with 3 points, no noise"
+        paper: 1
+        rounding: 0.0005
+        if_differs: >-
+          The authors' three-node code starts one course at a wrong level and misindexes node 2's parameters in another.
+          On their own data, too, a correct Eq. 47 is the more accurate.
       f_7_0: { <<: *f, claim: "Fig. 2f: accuracy with 7 points, no noise", paper: 1 }
       f_11_0: { <<: *f, claim: "Fig. 2f: accuracy with 11 points, no noise", paper: 1 }
       f_21_0: { <<: *f, claim: "Fig. 2f: accuracy with 21 points, no noise", paper: 1 }
@@ -57,11 +73,20 @@ claims:
       f_7_50: { <<: *f, claim: "Fig. 2f: accuracy with 7 points, 2:1", paper: 0.734 }
       f_11_50: { <<: *f, claim: "Fig. 2f: accuracy with 11 points, 2:1", paper: 0.769 }
       f_21_50: { <<: *f, claim: "Fig. 2f: accuracy with 21 points, 2:1", paper: 0.841 }
-      g_3_0: { <<: &g_exact { rounding: 0.0005 }, claim: "Fig. 2g: accuracy with 3 points, no noise", paper: 0.71 }
+      g_3_0: &g_exact
+        claim: "Fig. 2g: accuracy with 3 points, no noise"
+        paper: 0.71
+        rounding: 0.0005
+        if_differs: >-
+          In a linear network half an inhibition gives exactly half the response, so on exact data the equations are
+          singular. The authors' data has integration errors that break the tie; on it, mra-dynamic gives their value.
       g_7_0: { <<: *g_exact, claim: "Fig. 2g: accuracy with 7 points, no noise", paper: 0.894 }
       g_11_0: { <<: *g_exact, claim: "Fig. 2g: accuracy with 11 points, no noise", paper: 0.943 }
       g_21_0: { <<: *g_exact, claim: "Fig. 2g: accuracy with 21 points, no noise", paper: 1 }
-      g_3_10: { <<: &g { rounding: 0.0005 }, claim: "Fig. 2g: accuracy with 3 points, 10:1", paper: 0.651 }
+      g_3_10: &g
+        claim: "Fig. 2g: accuracy with 3 points, 10:1"
+        paper: 0.651
+        rounding: 0.0005
       g_7_10: { <<: *g, claim: "Fig. 2g: accuracy with 7 points, 10:1", paper: 0.815 }
       g_11_10: { <<: *g, claim: "Fig. 2g: accuracy with 11 points, 10:1", paper: 0.877 }
       g_21_10: { <<: *g, claim: "Fig. 2g: accuracy with 21 points, 10:1", paper: 0.927 }

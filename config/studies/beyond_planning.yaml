@@ -23,10 +23,12 @@ studies:
         model: sparse-linear
         options: { regulators: 1 }
         grid: { nodes: [2, 3, 5, 10, 20, 50] }
-        replicates: 2
+        replicates: 3
         noise: { levels: [0.1] }
-        methods: { dlmra-ml: {}, bayes: {} }
-        miniature: { grid: { nodes: [2, 4] } }
+        methods:
+          dlmra-ml: { only: { nodes: [2, 3, 5, 10, 20] } }
+          bayes: {}
+        miniature: { grid: { nodes: [2, 3] }, replicates: 2 }
       oscillator:
         model: oscillator
         options: { points: 16 }
@@ -82,7 +84,7 @@ studies:
         title: Accuracy and time against the number of nodes
         caption: >-
           Sparse linear networks with one regulator a node, a knockout of each node, 11 points and 10 % noise. Time is on
-          one core, after compilation. Bands are 95 % intervals of the mean over networks.
+          one core, after compilation. dlmra-ml stops at 20 nodes, as it does within auto. Bands are 95 % intervals of the mean over networks.
         uses: [size]
       oscillator:
         title: A sustained oscillator against the rate of sampling

@@ -16,6 +16,6 @@ def build(results: Results) -> Output:
         tables.append(plot_trend(ax, rows, "nodes", measure))
         log_axis(ax, rows["nodes"], "Nodes")
         letter(ax, panel)
-    axes[2].set_yscale("log")
+    axes[2].set(yscale="log", ylim=(timed["seconds"].min() / 2, 2 * timed["seconds"].max()))
     axes[0].legend(loc="lower left")
     return Output(pd.concat(tables), figure)

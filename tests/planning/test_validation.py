@@ -28,12 +28,13 @@ def test_the_refit_never_sees_the_experiment_that_it_predicts(known_fit):
         assert check.error < 1e-6 < check.no_change_error
 
 
-def test_no_change_is_the_closer_of_the_control_and_the_first_sample(known_fit):
+def test_no_change_is_the_closest_of_three_guesses(known_fit):
     network = known_fit()
     data = network.data
     check = leave_out(data, lambda rest: replace(network, data=rest), most=3)[0]
-    vehicle, knockout = (course.mean[:, 1:] / node_spreads(data)[1:] for course in data.courses[:2])
-    errors = [np.sqrt(np.mean((knockout - guess)[1:] ** 2)) for guess in (vehicle, knockout[0])]
+    vehicle, knockout, *others = (course.mean[:, 1:] / node_spreads(data)[1:] for course in data.courses)
+    guesses = vehicle, knockout[0], np.mean([vehicle, *others], axis=0)
+    errors = [np.sqrt(np.mean((knockout - guess)[1:] ** 2)) for guess in guesses]
     assert check.no_change_error == pytest.approx(min(errors))
 
 

@@ -24,7 +24,8 @@ def design(
     samples: Annotated[int | None, typer.Option(help="The budget. A sample measures every node once.")] = None,
     experiments: Annotated[int | None, typer.Option(help="The most experiments to plan.")] = None,
     replicates: Annotated[
-        int | None, typer.Option(help="Samples a time point: the most, or with no pilot all.", show_default="3, or 1")
+        int | None,
+        typer.Option(help="Samples a time point: the most, or with no pilot all.", show_default="as few as will do"),
     ] = None,
     perturb: Annotated[
         str | None, typer.Option(metavar="LIST", help="The nodes that can be inhibited, as A,B.", show_default="all")

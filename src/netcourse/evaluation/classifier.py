@@ -1,6 +1,6 @@
 """Paper A's percentile-window classifier (Fig. 6a) and its ROC curve (Fig. 6b).
 
-`estimates` has a row for each bootstrap copy and a column for each parameter. A window is named by its upper
+`estimates` has a row for each bootstrap copy and then the axes of the parameters. A window is named by its upper
 percentile: 87 runs from the 13th to the 87th, and 50 is the median alone.
 """
 

@@ -14,6 +14,7 @@ from netcourse.core.parallel import report_progress
 from netcourse.methods.linear.samples import Samples, check_measured
 from netcourse.methods.sparse.draws import as_dynamics, draw_laws, mean_jacobians
 from netcourse.methods.sparse.grid import Grid
+from netcourse.methods.sparse.hidden import hidden_doses
 from netcourse.methods.sparse.rounds import Fit
 
 MOST_NODES = 5000
@@ -48,7 +49,7 @@ def infer(
     check_measured(samples)
     grid, size = Grid.of(samples), len(data.nodes)
     unidentified = _unidentified(grid) & (beliefs != 1)
-    fits, change = _run_rounds(Fit.begin(grid, np.where(unidentified, 0, beliefs)))
+    fits, change = _run_rounds(_first_round(grid, np.where(unidentified, 0, beliefs)))
     inclusion = sum(fit.inclusion for fit in fits) / len(fits)
     laws = draw_laws(fits, inclusion > 0.5, rng)
     weight, lower, upper = mean_jacobians(fits[-1], laws)
@@ -90,9 +91,15 @@ def _unidentified(grid: Grid) -> Bools:
     return unidentified
 
 
+def _first_round(grid: Grid, beliefs: Floats) -> Fit:
+    fit = Fit.begin(grid, beliefs, grid.doses).searched(_VISITS)
+    hidden = hidden_doses(fit)
+    return Fit.begin(grid, beliefs, np.vstack([grid.doses, hidden])).searched(_VISITS) if len(hidden) else fit
+
+
 def _run_rounds(fit: Fit) -> tuple[list[Fit], float]:
     """The last rounds, and the share of the edges' total probability that the very last moved in their average."""
-    size, fits = len(fit.nodes), [fit.searched(_VISITS)]
+    size, fits = len(fit.nodes), [fit]
     for done in range(2, _MOST_ROUNDS + 1):
         report_progress("Searching for regulators", done - 1, _MOST_ROUNDS)
         fits.append(fits[-1].reshaped().searched(_VISITS))
@@ -108,6 +115,13 @@ def _run_rounds(fit: Fit) -> tuple[list[Fit], float]:
 def _diagnostics(data: TimeCourses, fit: Fit, inclusion: Floats, change: float) -> dict[str, Any]:
     treated = inclusion[:, len(data.nodes) :].T > 0.5
     converged = change < _SETTLED
+    warnings = [] if converged else ["The fit did not settle, so its probabilities and intervals are rough."]
+    if len(hidden := fit.doses[len(data.treatments) :]):
+        until = (fit.grid.times + fit.grid.steps)[hidden.any(axis=0)].max() * fit.grid.time_unit
+        warnings.append(
+            f"The experiments differ as if each had a treatment of its own until time {until:g}. The edges allow for "
+            "this, but fitted curves and predictions do not. If there were treatments, name them."
+        )
     return {
         "converged": converged,
         "change": change,
@@ -118,5 +132,5 @@ def _diagnostics(data: TimeCourses, fit: Fit, inclusion: Floats, change: float) 
             label: [data.nodes[node] for node in np.flatnonzero(targets)]
             for label, targets in zip(data.treatments, treated, strict=False)
         },
-        "warnings": [] if converged else ["The fit did not settle, so its probabilities and intervals are rough."],
+        "warnings": warnings,
     }

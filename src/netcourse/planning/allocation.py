@@ -7,7 +7,6 @@ from netcourse.planning.information import updated, variance_removed
 
 _SHORTLIST = 12
 _MOST_PICKS = 120
-OPENING = 1.0
 
 
 def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: int, replicates: int) -> Ints:
@@ -25,12 +24,12 @@ def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: 
     worth = variance_removed(covariance, flat, weights).reshape(counts.shape)
     while left := samples - int(counts.sum()):
         begun = counts.any(axis=1)
-        cost = np.where(begun, 1.0, OPENING if left > 1 and begun.sum() < experiments else np.inf)[:, np.newaxis]
-        allowed = (begun[:, np.newaxis] | (np.arange(counts.shape[1]) > 0)) & np.isfinite(cost) & (counts < replicates)
-        if not allowed.any():
-            break  # one sample is left, and cannot make an experiment
+        can_begin = (left > 1 and begun.sum() < experiments) & (np.arange(counts.shape[1]) > 0)
+        allowed = (begun[:, np.newaxis] | can_begin) & (counts < replicates)
+        if not allowed.any():  # one sample is left and cannot make an experiment, so it becomes a further replicate
+            allowed = counts > 0
         fresh = np.zeros(counts.shape, bool)
-        while not fresh.flat[best := int(np.argmax(merit := np.where(allowed, np.fmax(worth, 0) / cost, -1)))]:
+        while not fresh.flat[best := int(np.argmax(merit := np.where(allowed, np.fmax(worth, 0), -1)))]:
             shortlist = np.argsort(np.where(fresh, np.inf, -merit), axis=None)[:_SHORTLIST]
             worth.flat[shortlist] = variance_removed(covariance, flat[:, shortlist], weights)
             fresh.flat[shortlist] = True
@@ -38,7 +37,7 @@ def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: 
         if not begun[experiment]:
             counts[experiment, 0], left = 1, left - 1
             covariance = updated(covariance, candidates[:, experiment, 0])
-        repeats = min(left, -(-samples // _MOST_PICKS), replicates - counts[experiment, time])
+        repeats = min(left, -(-samples // _MOST_PICKS), max(replicates - counts[experiment, time], 1))
         counts[experiment, time] += repeats
         covariance = updated(covariance, np.sqrt(repeats) * flat[:, best])
     return counts

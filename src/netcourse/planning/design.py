@@ -22,7 +22,6 @@ MOST_NODES, MOST_SAMPLES = 30, 10_000
 
 # Of the whole course. Responses are quickest at the start, so the candidates are densest there.
 _SHARES = np.array([0, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1])
-_USUAL_REPLICATES = 3
 _MOST_DRAWS = 16
 _SENSITIVITIES = 3e6  # how many numbers the candidates may fill, which sets the draws of a larger network
 
@@ -70,7 +69,7 @@ def design(
         remaining: The fractions that an inhibition can leave. By default, the pilot's strongest and half as strong.
         times: When a sample can be taken. By default, round times `until` the pilot's last.
         experiments: The most experiments to plan.
-        replicates: The most samples of one experiment at one time. By default 3, or as many as the budget needs.
+        replicates: The most samples of one experiment at one time. By default 1, unless the budget is large.
         pretreated: Whether inhibitions begin long before the first sample. By default, as in the pilot.
     """
     dynamics, data = fitted(network)
@@ -81,7 +80,7 @@ def design(
     pretreated = pilot_pretreated if pretreated is None else pretreated
     draws = int(_SENSITIVITIES / (len(candidates) * len(candidates[0].times) * size**2 * (size + 2)))
     pilot = Linearisation(thinned(dynamics, min(max(draws - 1, 0), _MOST_DRAWS)), data, pilot_pretreated)
-    precision = pilot.precision()
+    precision = pilot.precision(dynamics.jacobians(dynamics.initial))
     sensitivities = np.stack([replace(pilot, pretreated=pretreated).sensitivities(c) for c in candidates], axis=1)
     counts = allocate(np.linalg.inv(precision), sensitivities, samples, *limits)
 
@@ -118,7 +117,7 @@ def _limits(
         raise InputError(
             f"These limits leave room for {places * replicates} samples, not {samples}. Allow more replicates."
         )
-    return experiments, replicates or max(_USUAL_REPLICATES, -(-2 * samples // places))
+    return experiments, replicates or -(-2 * samples // places)
 
 
 def _candidate_times(data: TimeCourses, times: Sequence[float] | None, until: float | None) -> Floats:

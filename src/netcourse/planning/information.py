@@ -23,6 +23,7 @@ _LEAST_NOISE = 0.01  # of a node's spread; no real measurement is as exact as a 
 _WILDEST = 100.0  # spreads away from the initial state; a draw that goes further is not believed there
 _SHARPEST = 1e3  # an unstable draw magnifies a change without end, far past where a linearisation holds
 _VAGUE = 1e-2
+_LEAST_DOUBT = 1e-3  # of the mean squared weight, for an edge that no draw has
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +34,12 @@ class Linearisation:
     data: TimeCourses
     pretreated: bool
 
-    def precision(self) -> Floats:
-        """What the data and a prior as wide as the fitted weights say, shape (draws, unknowns, unknowns)."""
+    def precision(self, drawn: Floats) -> Floats:
+        """What is known already, shape (draws, unknowns, unknowns).
+
+        Beside the data's information, a prior stands for what the method itself concluded, such as that an edge is
+        absent. It is wider than the `drawn` weights (draws, targets, sources), which have seen the same data.
+        """
         size, information = len(self.data.nodes), 0
         for course in self.data.courses:
             rows = self.sensitivities(course) * np.sqrt(course.counts)[..., np.newaxis]
@@ -43,6 +48,9 @@ class Linearisation:
         typical = np.median(np.mean(self._jacobians(self.dynamics.initial) ** 2, axis=(1, 2)))
         prior = np.full(rows.shape[-1], _VAGUE / max(typical, 1))
         prior[: size**2] /= _VAGUE
+        if len(drawn) > 2:
+            variances = np.var(drawn[1:] * self._weight_units, axis=0).ravel()
+            prior[: size**2] += 1 / (2 * variances + _LEAST_DOUBT * max(typical, 1))
         return information + np.diag(prior)
 
     @np.errstate(over="ignore", invalid="ignore")

@@ -19,7 +19,7 @@ class Check:
     """One left-out experiment. Errors are root mean squares, with each node in units of its standard deviation.
 
     Attributes:
-        baseline: What "no change" meant: "control" or "first sample", whichever came closer.
+        baseline: What "no change" meant: "first sample", "control" or "mean of the others", whichever came closest.
         obstacle: Why the experiment could not be predicted, or "".
     """
 
@@ -82,8 +82,10 @@ def _check(data: TimeCourses, course: Course, part: Course, refit: Callable[[Tim
         return float(np.sqrt(np.mean(np.where(np.isnan(errors), np.inf, errors) ** 2)))
 
     baselines = {"first sample": error_of(part.mean[(part.counts > 0).argmax(axis=0), np.arange(len(data.nodes))])}
-    if controls := _controls(rest):
-        baselines["control"] = error_of(np.mean([_interpolated(c, part.times) for c in controls], axis=0))
+    for name, courses in (("control", _controls(rest)), ("mean of the others", rest.courses)):
+        if courses:
+            levels = np.ma.masked_invalid([_interpolated(other, part.times) for other in courses])
+            baselines[name] = error_of(levels.mean(axis=0).filled(np.nan))
     closest = min(baselines, key=baselines.__getitem__)
     return Check(course.name, error_of(replay(thinned(dynamics, 0), rest, part)[0]), baselines[closest], closest)
 

@@ -18,7 +18,7 @@ from netcourse.report.payload import course_payload, edge_payload
 from netcourse.report.trust import assess
 
 # How many experiments are left out in turn, up to each number of nodes. Each costs a fit.
-_REFITS = {4: 4, 8: 2, 100: 1}
+_REFITS = {5: 4, 8: 3, 12: 2, 100: 1}
 
 
 def render(

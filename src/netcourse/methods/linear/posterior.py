@@ -18,8 +18,9 @@ from netcourse.methods.linear.scatter import Scatter
 from netcourse.methods.linear.starts import choose_starts
 
 _MOST_ROUNDS = 40
+_MOST_WORK = 400  # rounds times nodes; a large network's rounds are dear, and its last ones change little
 _LAST_CHOICE = 15  # the round after which the starts and the pace stay as they are
-_SETTLED = 0.08  # the root mean square step, in standard errors, at which the fit stops
+_SETTLED = 0.1  # in standard errors: the fit stops when nine ratios in ten move by less
 _SWEEPS = 3  # updates of the prior in a round
 _PROBES = 128  # random directions that stand in for a larger covariance when leverages are taken
 _PACE = 0.2  # of the typical speed
@@ -59,10 +60,11 @@ class Posterior:
         return self.coordinates.point(self.parameters)
 
     def fit(self) -> None:
-        while self.rounds < _MOST_ROUNDS and not self.converged:
+        most = min(_MOST_ROUNDS, max(_MOST_WORK // self.samples.nodes, 8))
+        while self.rounds < most and not self.converged:
             self.converged = self._round() and self.rounds > 2
             self.rounds += 1
-            report_progress("Fitting", _MOST_ROUNDS if self.converged else self.rounds, _MOST_ROUNDS)
+            report_progress("Fitting", most if self.converged else self.rounds, most)
 
     def unidentified(self) -> Bools:
         """Which of the layout's ratios the data leaves open, once the prior on all but the speeds is taken away."""
@@ -92,7 +94,7 @@ class Posterior:
             variances = np.append(np.einsum("ij,ij->i", root, root)[: self._count], ((basal @ root) ** 2).sum(axis=1))
             self.marginals, precision = self.prior.update(self._ratios(self.parameters) + moves, variances)
             self.gaussian = self._solve(self.prior.precision)
-        moved = np.sqrt(np.sum(moves**2 * np.maximum(precision, 1)) / max(len(moves), 1))
+        moved = np.quantile(np.append(np.abs(moves) * np.sqrt(np.maximum(precision, 1)), 0), 0.9)
         before = self.scatter.size
         self._search(anchors)
         self._learn_scatter(anchors)

@@ -9,14 +9,14 @@ from netcourse.methods.kernels.sigmoid import SHARED
 from netcourse.methods.sparse.search import CERTAIN
 
 _CENTRE = np.log(0.4), 0, 1, 0  # of log rate, low, high and bias
-_SPREAD = 1, 0.2, 0.4, 2.5
-_NODE_WEIGHT, _DOSE_WEIGHT = 7.0, 3.0
+_SPREAD = 1, 0.2, 0.4, 4.0
+_NODE_WEIGHT, DOSE_WEIGHT = 7.0, 3.0
 _NOISE = 0.03, 0.1, 0.1
 _LEAST_NOISE_SPREAD = 1, 0.5, 0.7
 _REGULATORS = 1.5  # expected of a target
 _DENSEST = 0.35
 _HUB_EDGES = 0.15  # the edges that a regulator is credited with before any is seen; fewer lets hubs stand out more
-_DOSE_CHANCE = 0.2
+DOSE_CHANCE = 0.2
 _SELF_CHANCE = 1e-3
 
 
@@ -41,8 +41,8 @@ class Priors:
     @classmethod
     def vague(cls, beliefs: Floats, doses: int) -> "Priors":
         nodes = len(beliefs)
-        weights = np.repeat([_NODE_WEIGHT, _DOSE_WEIGHT, _NODE_WEIGHT], [nodes, doses, nodes])
-        chances = np.tile(np.repeat([_density(_open(beliefs)), _DOSE_CHANCE], [nodes, doses]), (nodes, 1))
+        weights = np.repeat([_NODE_WEIGHT, DOSE_WEIGHT, _NODE_WEIGHT], [nodes, doses, nodes])
+        chances = np.tile(np.repeat([_density(_open(beliefs)), DOSE_CHANCE], [nodes, doses]), (nodes, 1))
         return cls(beliefs, np.array(_CENTRE), np.append(_SPREAD, weights), np.log(_NOISE), np.full(3, 1.2), chances)
 
     def log_odds(self, target: int) -> Floats:
@@ -74,7 +74,7 @@ class Priors:
         density = min((edges.sum() + credit) / (unknown.sum() + credit / _density(unknown)), 0.5)
         credit = _HUB_EDGES + 5 / nodes
         hubs = (edges.sum(axis=0) - edges + credit) / (unknown.sum(axis=0) - unknown + credit / density)
-        reach = (dosed.sum() + 1) / (dosed.size + 1 / _DOSE_CHANCE)
+        reach = (dosed.sum() + 1) / (dosed.size + 1 / DOSE_CHANCE)
         return replace(self, chances=np.hstack([hubs, np.full(dosed.shape, reach)]))
 
 

@@ -7,17 +7,17 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.core.parallel import thread_map
-from netcourse.methods.kernels.sigmoid import SHARED
+from netcourse.methods.kernels.sigmoid import SHARED, Target
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.node import Node
 from netcourse.methods.sparse.priors import Priors
-from netcourse.methods.sparse.search import CERTAIN, Found, fit_laws, search
+from netcourse.methods.sparse.search import CERTAIN, Found, Law, fit_laws, search
 
 _LAGS = 0, 0.25, 0.5, 0.8, 1.2  # in sampling steps
 _KNEES = 0.15, 0.3, 0.6, 3
 _STRAIGHT = 10.0
 _FIRST_LAG, _FIRST_KNEE = 0.8, 0.6
-_MOST_CONSULTED = 150  # targets that choose the lag and the knee
+_MOST_CONSULTED = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,7 @@ class Fit:
     """The state between two rounds.
 
     Attributes:
+        doses: Shape (doses, points): the stated treatments, and then any hidden ones.
         lag: The mean delay with which regulators act, as when a transcript acts through its protein.
         knee: An amount x acts as arcsinh(x / knee): linearly below the knee, and by its logarithm above.
     """
@@ -37,10 +38,10 @@ class Fit:
     knee: float = _FIRST_KNEE
 
     @classmethod
-    def begin(cls, grid: Grid, beliefs: Floats) -> "Fit":
+    def begin(cls, grid: Grid, beliefs: Floats, doses: Floats) -> "Fit":
         """Each node smoothed by itself, under the treatments and its required regulators."""
-        priors = Priors.vague(beliefs, len(grid.doses))
-        fit = cls(grid, [Node.unfitted(grid, index, priors) for index in range(len(beliefs))], priors, grid.doses)
+        priors = Priors.vague(beliefs, len(doses))
+        fit = cls(grid, [Node.unfitted(grid, index, priors) for index in range(len(beliefs))], priors, doses)
         return fit.searched(visits=3, regulated=False)
 
     @cached_property
@@ -93,13 +94,17 @@ class Fit:
         priors = priors.pooled(np.log([node.rate for node in nodes]), np.array([node.noise for node in nodes]))
         return replace(fit, priors=priors.wired_like(fit.inclusion) if regulated else priors)
 
+    def consulted(self) -> list[tuple[Target, Law]]:
+        """Enough targets to settle what all of them share, each with its best rate law."""
+        nodes = self.nodes[:: 1 + len(self.nodes) // _MOST_CONSULTED]
+        return [(node.target(self.inputs, self.priors), node.best_laws()[0]) for node in nodes]
+
     def reshaped(self) -> "Fit":
         """With the lag, and then the knee, under which the best rate laws have the most evidence."""
-        consulted = self.nodes[:: -(-len(self.nodes) // _MOST_CONSULTED)]
-        problems = [(node.target(self.inputs, self.priors), node.best_laws()[:1]) for node in consulted]
+        problems = self.consulted()
 
         def evidence(fit: Fit) -> float:
-            return sum(fit_laws(target._replace(inputs=fit.inputs), laws)[2][0] for target, laws in problems)
+            return sum(fit_laws(target._replace(inputs=fit.inputs), [law])[2][0] for target, law in problems)
 
         fit = max((replace(self, lag=lag) for lag in _LAGS), key=evidence)
         return max((replace(fit, knee=knee) for knee in _KNEES), key=evidence)

@@ -50,7 +50,7 @@ function nodeShape(name, node) {
     "g",
     { class: "node", transform: `translate(${places[node]})` },
     svg("circle", { r: RADIUS }),
-    svg("text", { "font-size": Math.max(10, Math.min(15, 70 / letters.length)) }, label),
+    svg("text", { "font-size": Math.max(10, Math.min(15, 64 / letters.length)) }, label),
     svg("title", {}, name),
   );
   shape.onclick = () => {
