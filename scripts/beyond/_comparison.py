@@ -58,9 +58,9 @@ def plot_means(ax: Axes, scores: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
 
 def shared_legend(figure: Figure, columns: int = 6) -> None:
     """One entry for each label on any Axes, beneath them all."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
     names = in_order(entries)
-    figure.legend([entries[name] for name in names], names, loc="outside lower center", ncols=columns)
+    figure.legend(handles=[entries[name] for name in names], loc="outside lower center", ncols=columns)

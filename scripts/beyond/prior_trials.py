@@ -23,8 +23,8 @@ def build(results: Results, method: str, key: Mapping[str, Any], shares: Sequenc
         unaided = score_network(infer(case.data, method, seed), truth)
         for knowledge, stated in product(("right", "wrong"), ("likely", "required")):
             for share in (0, *shares):
-                hints = _hints(truth, knowledge == "right", share, seed)
-                scores = score_network(infer(case.data, method, seed, **{stated: hints}), truth) if hints else unaided
+                hints: dict[str, Any] = {stated: _hints(truth, knowledge == "right", share, seed)}
+                scores = score_network(infer(case.data, method, seed, **hints), truth) if hints[stated] else unaided
                 rows.append(case.key | {"knowledge": knowledge, "stated": stated, "share": share} | scores)
     return Output(pd.DataFrame(rows))
 

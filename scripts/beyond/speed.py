@@ -26,7 +26,7 @@ def build(results: Results, quoted: Mapping[str, Sequence[Mapping[str, Any]]]) -
     for ax, panel, (experiment, (title, chosen)) in zip(axes, "abcd", sets.items(), strict=True):
         scores = timed_scores(results, experiment).query(chosen)
         means = scores.groupby("method")[["aupr", "seconds"]].mean().reset_index()
-        points = [*means.to_dict("records"), *quoted.get(experiment, [])]
+        points: list[Any] = [*means.to_dict("records"), *quoted.get(experiment, [])]
         for point in points:
             ax.plot(point["seconds"], point["aupr"], linestyle="", **{"markersize": 4.5} | look(point["method"]))
         ax.axhline(chance := scores["aupr_chance"].mean(), color=GREY, linestyle=":", label="chance")

@@ -13,7 +13,7 @@ class _WithoutPandas:
 
 
 # pyarrow looks for pandas when it makes its first array, and after that only when it is asked for a DataFrame.
-sys.meta_path.insert(0, _WithoutPandas())  # type: ignore[arg-type]
+sys.meta_path.insert(0, _WithoutPandas())
 pa.array([])
 del sys.meta_path[0]
 

@@ -34,9 +34,9 @@ def draw_input(ax: Axes, node: Floats, degrees: float, label: str, sign: float =
     """An edge from outside the network, arriving from this direction. The Axes grows to hold it."""
     outward = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
     reach = np.linspace(NODE_RADIUS + 0.35, NODE_RADIUS + 0.04, 30)[:, np.newaxis]
-    draw_edge(ax, node + reach * outward, sign, **{"color": GREEN} | style)
+    draw_edge(ax, node + reach * outward, sign, **{"color": GREEN, **style})
     text = node + (NODE_RADIUS + 0.5 + 0.12 * abs(outward[0])) * outward
-    ax.text(*text, label, ha="center", va="center")
+    ax.text(text[0], text[1], label, ha="center", va="center")
     extent = np.array([0.25, 0.12])
     corners = np.array([text - extent, text + extent, *np.transpose([ax.get_xlim(), ax.get_ylim()])])
     (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)

@@ -31,7 +31,7 @@ def build(results: Results) -> Output:
 
     figure = page(6)
     (chain, courses), (comparison, scatter) = (
-        row.subfigures(1, 2, width_ratios=[1, 1.25]).flat for row in strips(figure, 1, 1)
+        row.subfigures(1, 2, squeeze=False, width_ratios=[1, 1.25]).flat for row in strips(figure, 1, 1)
     )
     _draw_chain(chain.subplots())
     bars = comparison.subplots()

@@ -88,12 +88,10 @@ class Checkout:
         if config is not None:
             (self.folder / "own.yaml").write_text(yaml.safe_dump(config))
             arguments = (*arguments, "--configfile", "own.yaml")
-        done = subprocess.run(
-            [*self.command, *arguments], cwd=self.folder, env=self.environment, capture_output=True, text=True
-        )
-        output = done.stdout + done.stderr
-        assert (done.returncode == 0) == succeeds, output
-        return output
+        command, streams = [*self.command, *arguments], {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        done = subprocess.run(command, cwd=self.folder, env=self.environment, text=True, **streams)
+        assert (done.returncode == 0) == succeeds, done.stdout
+        return done.stdout
 
     def pending(self, config=None):
         """The logs of the jobs that a run would start, which name them."""

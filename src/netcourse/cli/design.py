@@ -73,7 +73,7 @@ def _forecast(study: dict[str, Any], fractions: list[float] | None, cores: int |
     if fractions and len(fractions) > 1:
         raise InputError("With no pilot, --remaining takes one fraction.")
     with showing_progress(cores):
-        table = forecast(**study, **({"remaining": fractions[0]} if fractions else {}))
+        table = forecast(**study, **_given(remaining=fractions[0] if fractions else None))
     say(f"Over {table['networks'].max()} simulated networks, the mean and the range that holds 80 % of them:")
     say(table.drop(columns="networks").to_string(index=False, float_format="{:.2f}".format, na_rep="-"))
     say("These networks are linear, sparse and fully measured, so a real study is likely to do worse.")

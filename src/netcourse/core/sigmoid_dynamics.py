@@ -10,7 +10,7 @@ from netcourse.core.arrays import Floats, Ints
 
 def logistic(index: Floats) -> Floats:
     """1 / (1 + exp(-index)), without overflow."""
-    return (1 + np.tanh(index / 2)) / 2
+    return np.asarray((1 + np.tanh(index / 2)) / 2)
 
 
 @dataclass(frozen=True, eq=False)

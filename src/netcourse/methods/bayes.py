@@ -50,7 +50,7 @@ def infer(
     grid, size = Grid.of(samples), len(data.nodes)
     unidentified = _unidentified(grid) & (beliefs != 1)
     fits, change = _run_rounds(_first_round(grid, np.where(unidentified, 0, beliefs)))
-    inclusion = sum(fit.inclusion for fit in fits) / len(fits)
+    inclusion = np.mean([fit.inclusion for fit in fits], axis=0)
     laws = draw_laws(fits, inclusion > 0.5, rng)
     weight, lower, upper = mean_jacobians(fits[-1], laws)
     dynamics = as_dynamics(fits[-1], laws, rng)

@@ -37,6 +37,7 @@ def simulate(
         times: In days; they replace `points` evenly spaced over `duration`.
         mark_perturbed: Name state j as perturbed in course j, as paper A does, so that a fit takes it as an input.
     """
+    names: tuple[str, ...]
     if cells == "sum159":
         names, rates, starts, start_name = SUM159_STATES, logm(SUM159).real, np.eye(3), "only"
     elif cells == "random":
@@ -65,4 +66,4 @@ def _random_rates(rng: np.random.Generator) -> Floats:
     rates = np.zeros((3, 3))
     rates[[1, 0, 0], [0, 1, 2]] = first
     rates[[2, 2, 1], [0, 1, 2]] = (1 - first) * share
-    return rates - np.diag(rates.sum(axis=0))
+    return np.asarray(rates - np.diag(rates.sum(axis=0)))

@@ -19,11 +19,12 @@ def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: 
         candidates: Sensitivities, shape (draws, experiments, times, nodes, unknowns).
         experiments, replicates: The most that may be done, and the most samples of one experiment at one time.
     """
-    counts, weights = np.zeros(candidates.shape[1:3], np.int64), candidates.shape[3] ** 2
+    counts: Ints = np.zeros(candidates.shape[1:3], np.int64)
+    weights = candidates.shape[3] ** 2
     flat = candidates.reshape(len(candidates), counts.size, *candidates.shape[3:])
     worth = variance_removed(covariance, flat, weights).reshape(counts.shape)
     while left := samples - int(counts.sum()):
-        begun = counts.any(axis=1)
+        begun = counts.sum(axis=1) > 0
         can_begin = (left > 1 and begun.sum() < experiments) & (np.arange(counts.shape[1]) > 0)
         allowed = (begun[:, np.newaxis] | can_begin) & (counts < replicates)
         if not allowed.any():  # one sample is left and cannot make an experiment, so it becomes a further replicate

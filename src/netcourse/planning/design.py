@@ -82,7 +82,7 @@ def design(
     pilot = Linearisation(thinned(dynamics, min(max(draws - 1, 0), _MOST_DRAWS)), data, pilot_pretreated)
     precision = pilot.precision(dynamics.jacobians(dynamics.initial))
     sensitivities = np.stack([replace(pilot, pretreated=pretreated).sensitivities(c) for c in candidates], axis=1)
-    counts = allocate(np.linalg.inv(precision), sensitivities, samples, *limits)
+    counts = allocate(np.linalg.inv(precision).astype(float), sensitivities, samples, *limits)
 
     ranking = _ranking(candidates, counts, precision, sensitivities)
     taken = {course.name for course in data.courses}
@@ -149,7 +149,7 @@ def _value(precision: Floats, sensitivities: Floats, counts: Floats | Ints) -> t
     """The bits that samples (draws, samples, nodes, unknowns) tell of the weights, and the share of error left."""
     weights = sensitivities.shape[2] ** 2
     rows = (sensitivities * np.sqrt(counts)[:, np.newaxis, np.newaxis]).reshape(len(precision), -1, precision.shape[1])
-    before, after = np.linalg.inv(precision), np.linalg.inv(precision + rows.mT @ rows)
+    before, after = np.linalg.inv([precision, precision + rows.mT @ rows])
     volumes = [np.linalg.slogdet(covariance[:, :weights, :weights])[1].mean() for covariance in (before, after)]
     share = summed_variance(after, weights) / summed_variance(before, weights)
     return float((volumes[0] - volumes[1]) / np.log(4)), float(np.sqrt(share))

@@ -37,7 +37,7 @@ def thinned(dynamics: Dynamics, most: int) -> Dynamics:
 
 def noise_sd(dynamics: Dynamics, levels: Floats) -> Floats:
     """The standard deviation of one measurement of each level; nodes are the last axis."""
-    return np.hypot(dynamics.noise[0], dynamics.noise[1] * levels)
+    return np.asarray(np.hypot(dynamics.noise[0], dynamics.noise[1] * levels))
 
 
 def band(levels: Floats, level: float = 0.9) -> tuple[Floats, Floats]:

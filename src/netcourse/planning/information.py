@@ -40,11 +40,11 @@ class Linearisation:
         Beside the data's information, a prior stands for what the method itself concluded, such as that an edge is
         absent. It is wider than the `drawn` weights (draws, targets, sources), which have seen the same data.
         """
-        size, information = len(self.data.nodes), 0
+        size, information = len(self.data.nodes), np.zeros(())
         for course in self.data.courses:
             rows = self.sensitivities(course) * np.sqrt(course.counts)[..., np.newaxis]
             rows = rows.reshape(len(rows), -1, rows.shape[-1])
-            information += rows.mT @ rows
+            information = information + rows.mT @ rows
         typical = np.median(np.mean(self._jacobians(self.dynamics.initial) ** 2, axis=(1, 2)))
         prior = np.full(rows.shape[-1], _VAGUE / max(typical, 1))
         prior[: size**2] /= _VAGUE
@@ -83,7 +83,7 @@ class Linearisation:
         noise = np.sqrt(np.mean(noise_sd(self.dynamics, levels[:, ::parts]) ** 2, axis=0)) / spreads
         weights = believed[:, ::parts, np.newaxis] / np.maximum(noise, _LEAST_NOISE)
         scaled: Floats = np.nan_to_num(np.stack(found[::parts], axis=1) * weights[..., np.newaxis])
-        return scaled / np.maximum(np.abs(scaled).max(axis=(2, 3), keepdims=True) / _SHARPEST, 1)
+        return np.asarray(scaled / np.maximum(np.abs(scaled).max(axis=(2, 3), keepdims=True) / _SHARPEST, 1))
 
     @cached_property
     def _weight_units(self) -> Floats:

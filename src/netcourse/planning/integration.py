@@ -77,9 +77,9 @@ def _ralston(system: System, states: Floats, step: Floats) -> tuple[Floats, Floa
 
 def _implicit_euler(system: System, states: Floats, step: Floats) -> tuple[Floats, Floats]:
     """One linearly implicit Euler step and two half steps, extrapolated to order 2, and their difference."""
-    damping, identity = step[..., np.newaxis] * np.nan_to_num(system.jacobians(states)), np.eye(states.shape[1])
-    rates, halving = system.rates(states), np.linalg.inv(identity - damping / 2)
-    whole = states + step * apply(np.linalg.inv(identity - damping), rates)
+    damping, rates = step[..., np.newaxis] * np.nan_to_num(system.jacobians(states)), system.rates(states)
+    stepping, halving = (np.asarray(np.linalg.inv(np.eye(states.shape[1]) - damping / n), float) for n in (1, 2))
+    whole = states + step * apply(stepping, rates)
     halfway = states + step / 2 * apply(halving, rates)
     halves = halfway + step / 2 * apply(halving, system.rates(halfway))
     return 2 * halves - whole, halves - whole

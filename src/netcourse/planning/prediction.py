@@ -79,7 +79,7 @@ def predict(
     warnings = [
         *instability(dynamics, levels[:, -1], conditions.held[-1], np.ptp(conditions.times)),
         *untried_inhibitions(data, remaining),
-        *extrapolations(data, reported, levels[0], conditions.held.any(axis=0)),
+        *extrapolations(data, reported, levels[0], conditions.held.sum(axis=0) > 0),
         *_assumptions(data, remaining, len(levels)),
     ]
     question = _question(remaining, treat, windows, pretreated and bool(conditions.held[0].any()))

@@ -104,7 +104,7 @@ def _usual_sizes(dynamics: Dynamics, start: Floats) -> Floats:
     """A magnitude for each node; one that starts at 0 and has no noise borrows the largest."""
     sizes = np.fmax(np.fmax.reduce(np.abs(start)), dynamics.noise[0])
     largest = np.fmax.reduce(sizes, initial=0) or 1.0
-    return np.fmax(sizes, 1e-3 * largest)
+    return np.asarray(np.fmax(sizes, 1e-3 * largest))
 
 
 def first_state(dynamics: Dynamics, conditions: Conditions, pretreated: bool) -> Floats:

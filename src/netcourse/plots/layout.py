@@ -23,7 +23,7 @@ def layout(edges: Bools) -> Floats:
     else:
         first = np.pi if size == 2 else np.pi / 2
         seats = direction(first - 2 * np.pi * np.arange(size) / size) / (2 * np.sin(np.pi / max(size, 2)))
-    return seats if size <= 3 else seats[_seating(edges | edges.T, seats)]
+    return np.asarray(seats if size <= 3 else seats[_seating(edges | edges.T, seats)])
 
 
 def direction(angles: Floats) -> Floats:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import ArrowStyle, Circle, FancyArrowPatch
+from matplotlib.patches import Circle, FancyArrowPatch
 from matplotlib.path import Path
 
 from netcourse.core.arrays import Bools, Floats
@@ -55,7 +55,7 @@ def draw_network(
             ax.annotate(labels[edge], middle, offset, textcoords="offset points", ha="center", va="center")
     for name, position in zip(names, positions, strict=True):
         ax.add_patch(Circle(tuple(position), NODE_RADIUS, facecolor="#F2F2F2", edgecolor=GREY, linewidth=0.6, zorder=2))
-        ax.text(*position, name, ha="center", va="center", zorder=3, parse_math=False)
+        ax.text(position[0], position[1], name, ha="center", va="center", zorder=3, parse_math=False)
     margin = NODE_RADIUS + (0.3 if drawn.diagonal().any() else 0.06) + (0.2 if labels else 0)
     (left, bottom), (right, top) = positions.min(axis=0) - margin, positions.max(axis=0) + margin
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
@@ -65,9 +65,8 @@ def draw_network(
 
 def draw_edge(ax: Axes, curve: Floats, sign: float, dashed: bool = False, **style: Any) -> None:
     """A line along points of shape (points, 2) that ends in an arrow or, for a negative sign, a bar."""
-    style = {"color": ACTIVATING if sign > 0 else INHIBITING if sign < 0 else BLACK, "linewidth": 1.0} | style
-    bar = ArrowStyle("|-|", widthA=0, widthB=0.4)
-    head = bar if sign < 0 else ArrowStyle("-|>", head_length=0.55, head_width=0.25)
+    style = {"color": ACTIVATING if sign > 0 else INHIBITING if sign < 0 else BLACK, "linewidth": 1.0, **style}
+    head = "|-|, widthA=0, widthB=0.4" if sign < 0 else "-|>, head_length=0.55, head_width=0.25"
     ax.plot(*curve[: max(2, len(curve) - 2)].T, linestyle=(0, (2, 1.5)) if dashed else "-", zorder=1, **style)
     # The head is a patch of its own, so that it stays solid on a dashed line.
     tip = Path(curve[[max(-5, -len(curve)), -1]])

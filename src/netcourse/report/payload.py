@@ -21,7 +21,7 @@ def _plain(values: Floats, digits: int = 4) -> list[Any]:
     with np.errstate(all="ignore"):
         scale = 10.0 ** np.clip(digits - 1 - np.floor(np.log10(np.abs(values))), 0, 22)
         rounded = np.round(values * scale) / scale
-    plain: list[Any] = np.where(np.isfinite(rounded), rounded, None).tolist()  # type: ignore[call-overload]
+    plain: list[Any] = np.ma.masked_invalid(rounded).tolist()
     return plain
 
 

@@ -41,7 +41,7 @@ def smoothed_drive(samples: Samples, point: Point, noise: Floats) -> tuple[Float
         levels, counts = samples.means[rows, node][known], samples.counts[rows, node][known]
         sampled = np.append(shape[:, 0], shape[-1, -1])[known]
         if samples.data.scale == "log":
-            gain, offset = 1.0, np.average(levels - sampled, weights=counts)
+            gain, offset = 1.0, float(np.average(levels - sampled, weights=counts))
         else:
             weights = counts / variance(noise[:, node], sampled)
             gain, offset = (weights * sampled) @ levels / (weights @ sampled**2 + 1e-300), 0.0
@@ -70,4 +70,4 @@ def _unperturbed(samples: Samples, rows: slice, point: Point) -> Floats:
     propagate(point.rates, times, np.ones(nodes, bool), state, levels, np.empty((len(times), nodes, 0)))
     # An unstable fit must not blow up the inputs, since the measurements can overrule any finite template.
     levels = np.nan_to_num(levels + point.origin).clip(-1e3, 1e3)
-    return levels[_DEGREE * np.arange(len(grid))[:, np.newaxis] + np.arange(_DEGREE + 1)]
+    return np.asarray(levels[_DEGREE * np.arange(len(grid))[:, np.newaxis] + np.arange(_DEGREE + 1)])

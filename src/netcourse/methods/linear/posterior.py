@@ -38,6 +38,8 @@ class Gaussian(NamedTuple):
 class Posterior:
     """The state of the fit. After `fit`, `marginals` holds each ratio's posterior and `gaussian` their joint one."""
 
+    gaussian: Gaussian
+
     def __init__(self, samples: Samples, layout: Layout, transitions: bool, beliefs: Floats, rng: np.random.Generator):
         self.samples, self._rng, self._count = samples, rng, len(layout.entry)
         rates, self.errors, drive = first_fit(samples, layout, transitions, rng)
@@ -51,7 +53,7 @@ class Posterior:
         vehicles = (e for e in self.experiments if e.free.all() and samples.times[e.rows.start] == samples.times.min())
         if vehicle := next(vehicles, None):
             vehicle.start, vehicle.possible_starts = SHARED, [SHARED]
-        leverage = min(len(self.parameters) / samples.fitted.sum(), 0.9) * samples.fitted
+        leverage = np.where(samples.fitted, min(len(self.parameters) / samples.fitted.sum(), 0.9), 0)
         self.scatter = Scatter.of(samples, self.errors, leverage, uncertainty=0.3)
         self.rounds, self.converged = 0, False
 

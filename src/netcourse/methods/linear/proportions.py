@@ -50,7 +50,7 @@ def _conserved_shares(samples: Samples) -> Floats | None:
         total = levels @ shares
         if abs(total.mean() - 1) < 0.01 + 2.5 * total.std() / len(total) ** 0.5 and _is_steady(levels, shares, 0.5):
             return shares
-    fitted: Floats = np.linalg.lstsq(levels, np.ones(len(levels)))[0]
+    fitted = np.asarray(np.linalg.lstsq(levels, np.ones(len(levels)))[0], float)
     if fitted.min() <= 1e-6:
         return None
     plain = samples.units / (levels @ samples.units).mean()

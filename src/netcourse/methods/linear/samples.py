@@ -78,7 +78,7 @@ class Samples:
     @property
     def columns(self) -> int:
         """The columns of the rates: the nodes, a constant and the treatments."""
-        return self.nodes + 1 + self.doses.shape[1]
+        return self.nodes + 1 + len(self.data.treatments)
 
     @property
     def natural_rate(self) -> float:

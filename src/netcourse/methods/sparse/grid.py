@@ -68,7 +68,7 @@ class Grid:
     @property
     def starts(self) -> Bools:
         """Which points begin a course."""
-        return np.roll(self.steps == 0, 1)
+        return np.asarray(np.roll(self.steps == 0, 1))
 
     def delayed(self, paths: Floats, lag: float) -> Floats:
         """Paths (nodes, points) in the middle of each step, seen through a first-order delay of mean `lag`."""

@@ -1,5 +1,6 @@
 """One node's share of a fit: its rate laws, its noise and its hidden path."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -65,9 +66,9 @@ class Node:
 
     def updated(self, found: Found, inputs: Floats, priors: Priors) -> "Node":
         """The noise law and the path that follow from these rate laws."""
-        sets, modes, shares = (part[:_AVERAGED_LAWS] for part in (found.sets, found.modes, found.shares))
+        sets, modes, shares = found.sets[:_AVERAGED_LAWS], found.modes[:_AVERAGED_LAWS], found.shares[:_AVERAGED_LAWS]
         goals = modes[:, 1:2] + (modes[:, 2:3] - modes[:, 1:2]) * activity(sets, modes, inputs)
-        driven = replace(self, goal=shares @ goals / shares.sum(), rate=np.exp(found.shares @ found.modes[:, 0]))
+        driven = replace(self, goal=shares @ goals / shares.sum(), rate=math.exp(found.shares @ found.modes[:, 0]))
         noise, path, foreseen = self.noise.copy(), np.empty_like(self.path), np.empty_like(self.path)
         fit_noise(driven.relaxation, noise, priors.noise, priors.noise_spread)
         smooth(driven.relaxation, _filtered(driven.relaxation, noise), path, foreseen)

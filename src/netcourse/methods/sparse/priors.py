@@ -53,7 +53,7 @@ class Priors:
         # Every node decays, so a belief in its own edge only rules self-regulation in or out.
         chances[target], chances[target - nodes] = 0, _SELF_CHANCE * (stated[target] != 0)
         with np.errstate(divide="ignore"):
-            return np.minimum(np.log(chances / (1 - chances)), CERTAIN)
+            return np.asarray(np.minimum(np.log(chances / (1 - chances)), CERTAIN))
 
     def pooled(self, log_rates: Floats, noise: Floats) -> "Priors":
         """With rates and noise laws (nodes, 3) like those fitted."""
