@@ -29,9 +29,9 @@ def start(tmp_path):
     (tmp_path / "caller.py").write_text(CALLER)
     (tmp_path / "callee.py").write_text(CALLEE)
 
-    def start(**variables):
+    def start(probe=PROBE, **variables):
         environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")} | variables
-        command = [sys.executable, "-B", "-c", PROBE]
+        command = [sys.executable, "-B", "-c", probe]
         return subprocess.Popen(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True)
 
     return start
@@ -53,6 +53,15 @@ def test_another_processor_or_an_edit_to_a_callee_compiles_afresh(start, tmp_pat
     assert printed(start(NUMBA_CPU_NAME="generic")) == (3, 1)
     (tmp_path / "callee.py").write_text(CALLEE.replace("2 *", "3 *"))
     assert printed(start()) == (4, 1)
+
+
+def test_a_forked_worker_can_compile(start):
+    probe = """
+import multiprocessing, caller
+def work(value): return caller.caller(value)
+print(work(1), int(multiprocessing.get_context("fork").Pool(1).apply(work, [2.0])))
+"""
+    assert printed(start(probe)) == (3, 5)
 
 
 def test_with_nowhere_to_write_it_still_runs(start, tmp_path):

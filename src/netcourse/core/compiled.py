@@ -28,12 +28,12 @@ def kernel(function: Function) -> Function:
 
     It runs without the interpreter lock, and dividing by zero gives infinity or NaN, as in NumPy.
     """
-    lock = _cache_lock(Path(inspect.getfile(function)))
-    compiler = numba.njit(cache=lock is not None, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
-    if lock is None or numba.config.DISABLE_JIT:
+    folder = _cache_folder(Path(inspect.getfile(function)))
+    compiler = numba.njit(cache=folder is not None, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
+    if folder is None or numba.config.DISABLE_JIT:
         return cast(Function, compiler(function))
     # Numba reads the setting when a function is decorated, so other packages' caches stay where they are.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(Path(lock.lock_file).parent)
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         dispatcher = compiler(function)
     finally:
@@ -42,7 +42,7 @@ def kernel(function: Function) -> Function:
 
     def compile_once(signature: Any) -> Any:
         # Of the jobs that start together, one compiles and the others load what it saved.
-        with global_compiler_lock, lock, paused():
+        with global_compiler_lock, _lock(folder, os.getpid()), paused():
             return compile_unguarded(signature)
 
     dispatcher.compile = compile_once
@@ -50,15 +50,21 @@ def kernel(function: Function) -> Function:
 
 
 @cache
-def _cache_lock(module: Path) -> Any:
-    """The lock of a module's cache folder, or None if there is nowhere to write."""
+def _lock(folder: Path, process: int) -> Any:
+    """One for each process, since a forked child cannot use its parent's."""
+    return FileLock(folder / "lock")
+
+
+@cache
+def _cache_folder(module: Path) -> Path | None:
+    """None if there is nowhere to write."""
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("netcourse"))
     folder = root / _processor() / f"{module.stem}-{fingerprint([module])}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:
         return None
-    return FileLock(folder / "lock") if os.access(folder, os.W_OK) else None
+    return folder if os.access(folder, os.W_OK) else None
 
 
 @cache

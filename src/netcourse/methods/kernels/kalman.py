@@ -14,8 +14,8 @@ LEAST_NOISE = math.log(2e-3)
 class Relaxation(NamedTuple):
     """dx = rate (goal - x) dt + noise, on a grid of times in which a step of 0 ends a course.
 
-    The noise law is the logarithm of three sizes (a, b, c): one measurement has the variance a² + (b level)², and x
-    gains the variance c² jitter in unit time.
+    The noise law is the logarithm of four sizes (a, b, c, d): one measurement has the variance a² + (b level)², and
+    x gains the variance c² jitter + d² doubt in unit time.
 
     Attributes:
         counts, scatter: The number of replicates (0 where nothing is fitted) and their sum of squares about `measured`.
@@ -28,6 +28,7 @@ class Relaxation(NamedTuple):
     scatter: Floats
     level: Floats
     jitter: Floats
+    doubt: Floats
     goal: Floats
     rate: float
     start: float
@@ -38,7 +39,8 @@ class Relaxation(NamedTuple):
 def run_filter(node: Relaxation, law: Floats, out: Floats) -> float:
     """Twice the negative log likelihood. The rows of `out` receive the mean and variance of x before each
     measurement, the gain, and 1 / sd of the one-step error."""
-    additive, proportional, diffusion = math.exp(2 * law[0]), math.exp(2 * law[1]), math.exp(2 * law[2])
+    additive, proportional = math.exp(2 * law[0]), math.exp(2 * law[1])
+    diffusion, inherited = math.exp(2 * law[2]), math.exp(2 * law[3])
     mean, variance, cost, step, decay, gathered = node.start, node.start_variance, 0.0, 0.0, 1.0, 0.0
     for point in range(len(node.steps)):
         out[0, point], out[1, point], out[2, point], out[3, point] = mean, variance, 0.0, 0.0
@@ -56,7 +58,8 @@ def run_filter(node: Relaxation, law: Floats, out: Floats) -> float:
             step = node.steps[point]
             decay, gathered = math.exp(-node.rate * step), -math.expm1(-2 * node.rate * step) / (2 * node.rate)
         mean = node.goal[point] + decay * (mean - node.goal[point]) if step else node.start
-        variance = decay**2 * variance + diffusion * gathered * node.jitter[point] if step else node.start_variance
+        gained = gathered * (diffusion * node.jitter[point] + inherited * node.doubt[point])
+        variance = decay**2 * variance + gained if step else node.start_variance
     return cost
 
 
@@ -81,13 +84,15 @@ def fit_noise(node: Relaxation, law: Floats, centre: Floats, spread: Floats) -> 
 
 
 @kernel
-def smooth(node: Relaxation, filtered: Floats, path: Floats, foreseen: Floats) -> None:
-    """From `run_filter`'s output: x given all measurements, and x in the middle of each step given earlier ones."""
+def smooth(node: Relaxation, filtered: Floats, path: Floats, variance: Floats, foreseen: Floats) -> None:
+    """From `run_filter`'s output: x and its variance given all measurements, and x in mid-step given earlier ones."""
     for point in range(len(node.steps) - 1, -1, -1):
         gain = filtered[2, point]
         mean = filtered[0, point] + gain * (node.measured[point] - filtered[0, point])
         path[point] = foreseen[point] = mean
+        variance[point] = filtered[1, point] * (1 - gain)
         if node.steps[point]:
-            carried = filtered[1, point] * (1 - gain) * math.exp(-node.rate * node.steps[point])
-            path[point] += carried / filtered[1, point + 1] * (path[point + 1] - filtered[0, point + 1])
+            carried = variance[point] * math.exp(-node.rate * node.steps[point]) / filtered[1, point + 1]
+            path[point] += carried * (path[point + 1] - filtered[0, point + 1])
+            variance[point] += carried**2 * (variance[point + 1] - filtered[1, point + 1])
             foreseen[point] = (mean + filtered[0, point + 1]) / 2

@@ -55,8 +55,7 @@ def mean_jacobians(fit: Fit, laws: list[Laws]) -> Floats:
     """d rate / dx averaged over the sampled states: the mean, 2.5 % and 97.5 % points, shape (3, targets, sources)."""
     grid, size = fit.grid, len(laws)
     fit = replace(fit, lag=0)
-    knees, node_of = fit.knees[:, np.newaxis], _input_nodes(fit)
-    slopes = 1 / (np.hypot(knees, fit.levels[0]) * np.arcsinh(1 / knees))
+    slopes, node_of = fit.input_slopes, _input_nodes(fit)
     summary = np.zeros((3, size, size))
     for target, (sets, parameters) in enumerate(laws):
         sets, parameters = sets[1:], parameters[1:]
@@ -84,7 +83,7 @@ def as_dynamics(fit: Fit, laws: list[Laws], rng: np.random.Generator) -> Sigmoid
     weights = parameters[..., SHARED:] * np.where(is_node, 1 / np.arcsinh(1 / fit.knees)[node_of], stated)
     centres = np.arcsinh(fit.levels[0] / fit.knees[:, np.newaxis]).mean(axis=1)
     log_rate, low, high, bias = parameters[..., :SHARED].transpose(2, 0, 1)
-    additive, proportional, _ = np.exp([node.noise for node in fit.nodes]).T
+    additive, proportional, *_ = np.exp([node.noise for node in fit.nodes]).T
     return SigmoidDynamics(
         decay=np.exp(log_rate) / grid.time_unit,
         low=grid.origin + grid.units * low,
@@ -134,6 +133,6 @@ def _initial_levels(fit: Fit, rng: np.random.Generator) -> Floats:
     rank = grid.held[:, starts].sum(axis=0) + (grid.times[starts] > grid.times.min()) / 2
     starts = starts[rank == rank.min()]
     levels = np.array([node.path[starts].mean() for node in fit.nodes])
-    additive, proportional, _ = np.exp([node.noise for node in fit.nodes]).T
+    additive, proportional, *_ = np.exp([node.noise for node in fit.nodes]).T
     errors = np.hypot(additive, proportional * levels * grid.from_zero) / np.sqrt(grid.counts[:, starts].sum(1).clip(1))
     return np.vstack([levels, levels + errors * rng.standard_normal((_DRAWS, len(levels)))])

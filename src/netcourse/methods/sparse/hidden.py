@@ -10,7 +10,7 @@ from netcourse.methods.sparse.search import Law
 
 _MOST_COURSES = 50
 _MOST_ENDS = 25
-_CONVINCING = 8.0  # in log evidence
+_CONVINCING = 10.0  # in log evidence
 
 
 def hidden_doses(fit: Fit) -> Floats:

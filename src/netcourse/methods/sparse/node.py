@@ -14,9 +14,9 @@ from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.priors import Priors
 from netcourse.methods.sparse.search import Found, Law
 
-_POWER = 0.75  # the regulators' paths are estimates, so the likelihood overstates what the data show
-_AVERAGED_LAWS = 5
-_SEEDS = 3
+_POWER = 0.75  # the noise law is fitted to the best rate laws, so the likelihood overstates their lead
+_KEPT_LAWS = 12
+_SATURATING = 8.0  # an error in the index with this variance spans the sigmoid
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,16 +24,20 @@ class Node:
     """What is believed of a node after a round.
 
     Attributes:
-        path, foreseen: Its level given all its measurements, and in the middle of each step given earlier ones.
+        path, variance: Its level given all its measurements.
+        foreseen: Its level in the middle of each step, given earlier measurements.
         goal: The level that its inputs drive it towards during each step.
+        doubt: The variance of its rate of change that comes from errors in its regulators' paths.
         noise: The noise law, as `Relaxation` defines it.
     """
 
     grid: Grid
     index: int
     path: Floats
+    variance: Floats
     foreseen: Floats
     goal: Floats
+    doubt: Floats
     rate: float
     noise: Floats
     found: Found | None = None
@@ -41,7 +45,10 @@ class Node:
     @classmethod
     def unfitted(cls, grid: Grid, index: int, priors: Priors) -> "Node":
         lines = grid.measured[index]
-        return cls(grid, index, lines, lines, np.full_like(lines, lines.mean()), np.exp(priors.centre[0]), priors.noise)
+        zeros = np.zeros_like(lines)
+        return cls(
+            grid, index, lines, zeros, lines, zeros + lines.mean(), zeros, np.exp(priors.centre[0]), priors.noise
+        )
 
     @cached_property
     def relaxation(self) -> Relaxation:
@@ -53,7 +60,8 @@ class Node:
         first = grid.measured[index, free_starts if free_starts.any() else grid.starts]
         variance = first.var() + (1e-3 if len(first) > 2 else 0.1)
         measurements = grid.measured[index], grid.counts[index], grid.scatter[index]
-        return Relaxation(grid.steps, *measurements, level, jitter, self.goal, self.rate, first.mean(), variance)
+        drive = jitter, self.doubt, self.goal, self.rate
+        return Relaxation(grid.steps, *measurements, level, *drive, first.mean(), variance)
 
     def target(self, inputs: Floats, priors: Priors) -> Target:
         """The likelihood of its rate laws, under its present noise law."""
@@ -62,24 +70,31 @@ class Node:
         return Target(node.steps, node.measured, gain, weight, node.start, inputs, priors.centre, priors.spread, _POWER)
 
     def best_laws(self) -> list[Law]:
-        return [self.found.law(rank) for rank in range(min(_SEEDS, len(self.found.sets)))] if self.found else []
+        return [self.found.law(rank) for rank in range(min(_KEPT_LAWS, len(self.found.sets)))] if self.found else []
 
-    def updated(self, found: Found, inputs: Floats, priors: Priors) -> "Node":
-        """The noise law and the path that follow from these rate laws."""
-        sets, modes, shares = found.sets[:_AVERAGED_LAWS], found.modes[:_AVERAGED_LAWS], found.shares[:_AVERAGED_LAWS]
-        goals = modes[:, 1:2] + (modes[:, 2:3] - modes[:, 1:2]) * activity(sets, modes, inputs)
-        driven = replace(self, goal=shares @ goals / shares.sum(), rate=math.exp(found.shares @ found.modes[:, 0]))
-        noise, path, foreseen = self.noise.copy(), np.empty_like(self.path), np.empty_like(self.path)
+    def updated(self, found: Found, inputs: Floats, variances: Floats, priors: Priors) -> "Node":
+        """The noise law and the path that follow from these rate laws. `variances` are those of the inputs."""
+        sets, modes, shares = found.sets[:_KEPT_LAWS], found.modes[:_KEPT_LAWS], found.shares[:_KEPT_LAWS]
+        active, spans = activity(sets, modes, inputs), modes[:, 2:3] - modes[:, 1:2]
+        rate, blur = math.exp(found.shares @ found.modes[:, 0]), _weighted(sets, modes**2, variances)
+        doubts = (rate * spans * active * (1 - active)) ** 2 * blur / (1 + blur / _SATURATING)
+        goal, doubt = shares / shares.sum() @ np.array([modes[:, 1:2] + spans * active, doubts])
+        driven, noise = replace(self, goal=goal, doubt=doubt, rate=rate), self.noise.copy()
         fit_noise(driven.relaxation, noise, priors.noise, priors.noise_spread)
-        smooth(driven.relaxation, _filtered(driven.relaxation, noise), path, foreseen)
-        held, lines = self.grid.held[self.index], self.grid.measured[self.index]
-        return replace(driven, path=np.where(held, lines, path), foreseen=foreseen, noise=noise, found=found)
+        path, variance, foreseen = np.empty((3, len(goal)))
+        smooth(driven.relaxation, _filtered(driven.relaxation, noise), path, variance, foreseen)
+        held = self.grid.held[self.index]
+        path[held], variance[held] = self.grid.measured[self.index, held], 0
+        return replace(driven, path=path, variance=variance, foreseen=foreseen, noise=noise, found=found)
 
 
 def activity(sets: Ints, parameters: Floats, inputs: Floats) -> Floats:
     """The sigmoid of each law during each step, shape (laws, points)."""
-    weights = parameters[:, np.newaxis, SHARED:]
-    return logistic(parameters[:, 3:4] + (weights @ inputs[sets])[:, 0])
+    return logistic(parameters[:, 3:4] + _weighted(sets, parameters, inputs))
+
+
+def _weighted(sets: Ints, parameters: Floats, inputs: Floats) -> Floats:
+    return (parameters[:, np.newaxis, SHARED:] @ inputs[sets])[:, 0]
 
 
 def _filtered(node: Relaxation, noise: Floats) -> Floats:

@@ -9,15 +9,17 @@ from netcourse.methods.kernels.sigmoid import SHARED
 from netcourse.methods.sparse.search import CERTAIN
 
 _CENTRE = np.log(0.4), 0, 1, 0  # of log rate, low, high and bias
-_SPREAD = 1, 0.2, 0.4, 4.0
-_NODE_WEIGHT, DOSE_WEIGHT = 7.0, 3.0
-_NOISE = 0.03, 0.1, 0.1
-_LEAST_NOISE_SPREAD = 1, 0.5, 0.7
+SPREADS = {"low": (0.2, 0.02, 0.06, 0.4), "high": (0.4, 0.15, 0.8), "bias": (4, 1.5, 2.5, 6), "weight": (7, 3, 4.5, 10)}
+"""The standard deviations among which the evidence chooses. A fit begins with the first."""
+
+DOSE_WEIGHT = 4.0
+_NOISE = 0.03, 0.1, 0.1, 2
+_LEAST_NOISE_SPREAD = 1, 0.5, 0.7, 0.7
 _REGULATORS = 1.5  # expected of a target
 _DENSEST = 0.35
 _HUB_EDGES = 0.15  # the edges that a regulator is credited with before any is seen; fewer lets hubs stand out more
 DOSE_CHANCE = 0.2
-_SELF_CHANCE = 1e-3
+_SELF_CHANCE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +43,10 @@ class Priors:
     @classmethod
     def vague(cls, beliefs: Floats, doses: int) -> "Priors":
         nodes = len(beliefs)
-        weights = np.repeat([_NODE_WEIGHT, DOSE_WEIGHT, _NODE_WEIGHT], [nodes, doses, nodes])
+        low, high, bias, weight = (choices[0] for choices in SPREADS.values())
+        spread = np.append([1, low, high, bias], np.repeat([weight, DOSE_WEIGHT, weight], [nodes, doses, nodes]))
         chances = np.tile(np.repeat([_density(_open(beliefs)), DOSE_CHANCE], [nodes, doses]), (nodes, 1))
-        return cls(beliefs, np.array(_CENTRE), np.append(_SPREAD, weights), np.log(_NOISE), np.full(3, 1.2), chances)
+        return cls(beliefs, np.array(_CENTRE), spread, np.log(_NOISE), np.full(4, 1.2), chances)
 
     def log_odds(self, target: int) -> Floats:
         """Of each input acting on a target."""
@@ -55,8 +58,14 @@ class Priors:
         with np.errstate(divide="ignore"):
             return np.asarray(np.minimum(np.log(chances / (1 - chances)), CERTAIN))
 
+    def spread_by(self, name: str, size: float) -> "Priors":
+        """With another standard deviation for one of `SPREADS`."""
+        nodes, spread = len(self.beliefs), self.spread.copy()
+        spread[np.r_[SHARED : SHARED + nodes, -nodes:0] if name == "weight" else 1 + list(SPREADS).index(name)] = size
+        return replace(self, spread=spread)
+
     def pooled(self, log_rates: Floats, noise: Floats) -> "Priors":
-        """With rates and noise laws (nodes, 3) like those fitted."""
+        """With rates and noise laws (nodes, 4) like those fitted."""
         rate_spread = np.sqrt((log_rates.var() * len(log_rates) + 0.5) / (len(log_rates) + 1))
         return replace(
             self,

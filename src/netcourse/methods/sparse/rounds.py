@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,10 +11,10 @@ from netcourse.core.parallel import thread_map
 from netcourse.methods.kernels.sigmoid import SHARED, Target
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.node import Node
-from netcourse.methods.sparse.priors import Priors
+from netcourse.methods.sparse.priors import SPREADS, Priors
 from netcourse.methods.sparse.search import CERTAIN, Found, Law, fit_laws, search
 
-_LAGS = 0, 0.25, 0.5, 0.8, 1.2  # in sampling steps
+_LAGS = 0, 0.25, 0.5, 0.8, 1.2, 2, 3, 4.5  # in sampling steps
 _KNEES = 0.15, 0.3, 0.6, 3
 _STRAIGHT = 10.0
 _FIRST_LAG, _FIRST_KNEE = 0.8, 0.6
@@ -66,6 +67,16 @@ class Fit:
         return np.ascontiguousarray(np.vstack([bent[0], self.doses, bent[1]]))
 
     @cached_property
+    def input_slopes(self) -> Floats:
+        """The derivative of each node's input by its level, shape (nodes, points)."""
+        knees = self.knees[:, np.newaxis]
+        return np.asarray(1 / (np.hypot(knees, self.levels[0]) * np.arcsinh(1 / knees)))
+
+    def _input_variances(self) -> Floats:
+        variances = np.array([node.variance for node in self.nodes]) * self.input_slopes**2
+        return np.vstack([variances, np.zeros(self.doses.shape), variances])
+
+    @cached_property
     def founds(self) -> list[Found]:
         return [node.found for node in self.nodes if node.found]
 
@@ -77,7 +88,7 @@ class Fit:
     def searched(self, visits: int, regulated: bool = True) -> "Fit":
         """After a search of each target's rate laws, and a new look at its noise and path."""
         inputs, priors, size = self.inputs, self.priors, len(self.nodes)
-        candidates = inputs[:-size].T.copy()
+        candidates, variances = inputs[:-size].T.copy(), self._input_variances()
 
         def update(node: Node) -> Node:
             log_odds = priors.log_odds(node.index)
@@ -87,7 +98,7 @@ class Fit:
             bare = np.concatenate([[np.log(node.rate)], priors.centre[1:SHARED], np.zeros(len(required))])
             seeds = [(required, bare), *node.best_laws()]
             found = search(node.target(inputs, priors), candidates, log_odds, seeds, visits)
-            return node.updated(found, inputs, priors)
+            return node.updated(found, inputs, variances, priors)
 
         nodes = thread_map(update, self.nodes)
         fit = replace(self, nodes=nodes)
@@ -100,11 +111,16 @@ class Fit:
         return [(node.target(self.inputs, self.priors), node.best_laws()[0]) for node in nodes]
 
     def reshaped(self) -> "Fit":
-        """With the lag, and then the knee, under which the best rate laws have the most evidence."""
+        """With the lag, then the knee, then each prior spread under which the best rate laws have the most evidence."""
         problems = self.consulted()
 
-        def evidence(fit: Fit) -> float:
-            return sum(fit_laws(target._replace(inputs=fit.inputs), [law])[2][0] for target, law in problems)
+        def evidence(**changes: Any) -> float:
+            return sum(fit_laws(target._replace(**changes), [law])[2][0] for target, law in problems)
 
-        fit = max((replace(self, lag=lag) for lag in _LAGS), key=evidence)
-        return max((replace(fit, knee=knee) for knee in _KNEES), key=evidence)
+        fit = max((replace(self, lag=lag) for lag in _LAGS), key=lambda fit: evidence(inputs=fit.inputs))
+        fit = max((replace(fit, knee=knee) for knee in _KNEES), key=lambda fit: evidence(inputs=fit.inputs))
+        priors = fit.priors
+        for name, sizes in SPREADS.items():
+            choices = [priors.spread_by(name, size) for size in sizes]
+            priors = max(choices, key=lambda priors: evidence(inputs=fit.inputs, spread=priors.spread))
+        return replace(fit, priors=priors)
