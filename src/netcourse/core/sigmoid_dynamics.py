@@ -2,50 +2,58 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from netcourse.core.arrays import Floats, Ints
 
 
-def logistic(index: Floats) -> Floats:
-    """1 / (1 + exp(-index)), without overflow."""
-    return np.asarray((1 + np.tanh(index / 2)) / 2)
+def gate(bias: Floats, synergy: Floats, terms: Floats) -> tuple[Floats, Floats]:
+    """σ(bias + Σ a + synergy Σ a a') of the terms a along the last axis, and that index's derivative by each term.
+
+    The second sum is over pairs. With a positive synergy the terms act as in an AND gate.
+    """
+    total = terms.sum(axis=-1)
+    index = bias + total + synergy * (total**2 - (terms**2).sum(axis=-1)) / 2
+    return (1 + np.tanh(index / 2)) / 2, 1 + synergy[..., np.newaxis] * (total[..., np.newaxis] - terms)
 
 
 @dataclass(frozen=True, eq=False)
 class SigmoidDynamics:
-    """dx/dt = decay (low + span σ(bias + Σ weights z) - x), a `Dynamics`.
+    """dx/dt = decay (low + span gate(bias, synergy, weights z) - x), a `Dynamics`.
 
-    The inputs z are arcsinh((x - origin) / knee) for each node, and then the doses. A stimulus that all experiments
-    share cannot be told from basal production, so `stimulated` changes nothing.
+    The inputs z are arcsinh((x - origin) / knee) - centre for each node, and then the doses. A stimulus that all
+    experiments share cannot be told from basal production, so `stimulated` changes nothing.
 
     Attributes:
-        decay, low, span, bias, initial: Shape (draws, nodes).
+        decay, low, span, bias, synergy, initial: Shape (draws, nodes).
         sources, weights: Shape (draws, nodes, terms): which input each term takes. Spare terms have the weight 0.
-        origin, knee: Shape (nodes,).
+        origin, knee, centre: Shape (nodes,).
     """
 
     decay: Floats
     low: Floats
     span: Floats
     bias: Floats
+    synergy: Floats
     sources: Ints
     weights: Floats
     origin: Floats
     knee: Floats
+    centre: Floats
     initial: Floats
     noise: Floats
 
     def rates(self, states: Floats, doses: Floats, stimulated: bool = True) -> Floats:
-        return self.decay * (self.low + self.span * self._activity(states, doses) - states)
+        return self.decay * (self.low + self.span * self._gate(states, doses)[0] - states)
 
     def jacobians(self, states: Floats) -> Floats:
         """Without any treatment."""
         draws, nodes = states.shape
         inputs = max(nodes, self.sources.max() + 1)
-        active = self._activity(states, np.zeros(inputs - nodes))
-        slopes = (self.decay * self.span * active * (1 - active))[..., np.newaxis] * self.weights
+        active, gains = self._gate(states, np.zeros(inputs - nodes))
+        slopes = (self.decay * self.span * active * (1 - active))[..., np.newaxis] * self.weights * gains
         rows = inputs * np.arange(draws * nodes).reshape(draws, nodes, 1)
         by_input = np.bincount((rows + self.sources).ravel(), slopes.ravel(), draws * nodes * inputs)
         bends = np.hypot(self.knee, states - self.origin)[:, np.newaxis]
@@ -54,17 +62,22 @@ class SigmoidDynamics:
         return jacobians
 
     def formulas(self, states: Sequence[str], doses: Sequence[str]) -> list[str]:
-        bends = zip(states, self.origin.tolist(), self.knee.tolist(), strict=True)
-        inputs = [*(f"arcsinh(({state} - {origin!r}) / {knee!r})" for state, origin, knee in bends), *doses]
+        bends = zip(states, self.origin.tolist(), self.knee.tolist(), self.centre.tolist(), strict=True)
+        inputs = [
+            *(f"(arcsinh(({x} - {origin!r}) / {knee!r}) - {centre!r})" for x, origin, knee, centre in bends),
+            *doses,
+        ]
+        constants = np.array([self.decay[0], self.low[0], self.span[0], self.bias[0], self.synergy[0]]).T.tolist()
         formulas = []
-        for node, state in enumerate(states):
-            decay, low, span, bias = (float(field[0, node]) for field in (self.decay, self.low, self.span, self.bias))
-            terms = zip(self.weights[0, node].tolist(), self.sources[0, node], strict=True)
-            index = " + ".join([repr(bias), *(f"{weight!r} * {inputs[source]}" for weight, source in terms if weight)])
-            formulas.append(f"{decay!r} * ({low!r} + {span!r} / (1 + exp(-({index}))) - {state})")
+        for node, (decay, low, span, bias, synergy) in enumerate(constants):
+            taken = zip(self.weights[0, node].tolist(), self.sources[0, node], strict=True)
+            terms = [f"{weight!r} * {inputs[source]}" for weight, source in taken if weight]
+            index = " + ".join([repr(bias), *terms, *(f"{synergy!r} * {a} * {b}" for a, b in combinations(terms, 2))])
+            formulas.append(f"{decay!r} * ({low!r} + {span!r} / (1 + exp(-({index}))) - {states[node]})")
         return formulas
 
-    def _activity(self, states: Floats, doses: Floats) -> Floats:
-        inputs = np.hstack([np.arcsinh((states - self.origin) / self.knee), np.tile(doses, (len(states), 1))])
+    def _gate(self, states: Floats, doses: Floats) -> tuple[Floats, Floats]:
+        bent = np.arcsinh((states - self.origin) / self.knee) - self.centre
+        inputs = np.hstack([bent, np.tile(doses, (len(states), 1))])
         taken = inputs[np.arange(len(states))[:, np.newaxis, np.newaxis], self.sources]
-        return logistic(self.bias + (self.weights * taken).sum(axis=2))
+        return gate(self.bias, self.synergy, self.weights * taken)

@@ -45,7 +45,7 @@ def infer(
         linear = dlmra_ml.infer(data, rng, model="open", **known)
         if not linear.diagnostics["warnings"]:
             return _chosen(linear, "dlmra-ml", "every node is perturbed and a linear model fits within the noise")
-        reason = "a linear model does not fit within the noise"
+        reason = "a linear model does not fit within the noise, or the data does not fix it"
     return _chosen(bayes.infer(data, rng, **known), "bayes", reason)
 
 

@@ -46,7 +46,7 @@ def infer(
     forbidden: Pairs = (),
     likely: Pairs = (),
 ) -> Network:
-    """Fit dx/dt = rate (low + (high - low) σ(bias + Σ w z) - x) to each node, with few of the inputs z.
+    """Fit dx/dt = rate (goal - x) to each node, where the goal is a sigmoid of a few regulators and treatments.
 
     An edge's score is the probability that it exists, and it is called if that is over a half. Its weight is the
     derivative of the target's rate by the source, averaged over the sampled states and over the posterior.

@@ -37,7 +37,8 @@ def infer(
 ) -> Network:
     """Fit dx/dt = basal + stimulus + F x + effects u, with perturbed nodes as inputs.
 
-    An edge's score is the probability that it exists, and it is called if it has one sign with probability 0.95.
+    An edge's score is the probability that it exists, and it is called if that is over a half and its sign, should it
+    exist, is 95 % sure.
 
     Args:
         model: "transitions" for proportions of states, or "open". "auto" sees whether the nodes sum to a constant.
@@ -70,7 +71,8 @@ def infer(
     lower[unlisted] = upper[unlisted] = np.nan
     required_edges = beliefs == 1
     # A transition rate that the data presses against 0 has no sign to be sure of.
-    sure = (per_edge(posterior.marginals.sure) > _SURE) & (dynamics.weights[0] != 0)
+    exists = per_edge(posterior.marginals.exists) * (dynamics.weights[0] != 0)
+    sure = (exists > 0.5) & (per_edge(posterior.marginals.sure) > _SURE * exists)
     unidentified = layout.mark(posterior.unidentified())[:, :nodes] & ~required_edges
     diagnostics = _diagnostics(posterior, int(unidentified.sum()))
     if transitions and model == "auto":
@@ -81,7 +83,7 @@ def infer(
         weight=dynamics.weights[0],
         lower=np.minimum(lower, dynamics.weights[0]),
         upper=np.maximum(upper, dynamics.weights[0]),
-        score=per_edge(posterior.marginals.exists) * (dynamics.weights[0] != 0),
+        score=exists,
         flags={"unidentified": unidentified, "forbidden": beliefs == 0},
         basal=dynamics.basal[0],
         stimulus=dynamics.stimulus[0],

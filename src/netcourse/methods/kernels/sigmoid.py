@@ -1,7 +1,8 @@
-"""The evidence for one target's rate law, dx/dt = rate (low + (high - low) σ(bias + Σ w z) - x).
+"""The evidence for one target's rate law, dx/dt = rate (low + (high - low) σ(bias + Σ a + synergy Σ a a') - x).
 
-The likelihood is that of a Kalman filter's one-step errors, with their common scale integrated out. Parameters are
-ordered log rate, low, high, bias, and then a weight for each member of a set of inputs, which -1 pads.
+Each term a is a weight times an input, and the second sum is over pairs of terms. The likelihood is that of a Kalman
+filter's one-step errors, with their common scale integrated out. Parameters are ordered log rate, low, high, bias,
+synergy, and then a weight for each member of a set of inputs, which -1 pads.
 """
 
 import math
@@ -12,7 +13,7 @@ import numpy as np
 from netcourse.core.arrays import Floats, Ints
 from netcourse.core.compiled import kernel
 
-SHARED = 4
+SHARED = 5
 """How many parameters every rate law has."""
 
 _MOST_ITERATIONS = 15
@@ -99,7 +100,7 @@ def screen(target: Target, members: Ints, mode: Floats, candidates: Floats, gain
                 for j in range(number):
                     products[i, j] += scaled * response[j]
             row += 1
-        kept, slope = work[size, point], work[3, point]
+        kept, slope = work[size, point], work[3, point] * (1 + mode[4] * work[size + 1, point])
         for j in range(number):
             response[j] = kept * response[j] + slope * candidates[point, j]
     for j in range(number):
@@ -156,18 +157,19 @@ def _prior(target: Target, members: Ints, parameter: int) -> tuple[float, float]
 def _cost(target: Target, members: Ints, parameters: Floats, work: Floats, errors: Floats) -> tuple[float, float]:
     """Twice the negative log posterior, and the precision of the weighted errors, which go in row size of `errors`.
 
-    `work` receives what each step adds to the level's derivative by each shared parameter, and in row size the
-    share of a derivative that the step keeps.
+    `work` receives what each step adds to the level's derivative by each shared parameter, in row size the share of
+    a derivative that the step keeps, and in the next row the sum of the terms.
     """
     size, points = _size(members), len(target.steps)
     rate, low, high = math.exp(parameters[0]), parameters[1], parameters[2]
-    kept, index = work[size], work[size + 1]
+    pairs, kept, terms = work[4], work[size], work[size + 1]
     for point in range(points):
-        index[point] = parameters[3]
+        terms[point] = pairs[point] = 0.0
     for i in range(SHARED, size):
         weight, column = parameters[i], target.inputs[members[i - SHARED]]
         for point in range(points):
-            index[point] += weight * column[point]
+            pairs[point] += terms[point] * weight * column[point]
+            terms[point] += weight * column[point]
     level, squares, count, step, decay = target.start, 0.0, 0, 0.0, 1.0
     for point in range(points):
         if target.weight[point] > 0:
@@ -179,11 +181,12 @@ def _cost(target: Target, members: Ints, parameters: Floats, work: Floats, error
         if abs(target.steps[point] - step) > 1e-9 * step:
             step = target.steps[point]
             decay = math.exp(-rate * step)
-        active = 1 / (1 + math.exp(-index[point]))
+        active = 1 / (1 + math.exp(-(parameters[3] + terms[point] + parameters[4] * pairs[point])))
         goal = low + (high - low) * active
         work[0, point] = rate * step * decay * (goal - level)
         work[1, point], work[2, point] = (1 - decay) * (1 - active), (1 - decay) * active
         work[3, point] = (1 - decay) * (high - low) * active * (1 - active)
+        pairs[point] *= work[3, point]
         kept[point] = decay * (1 - target.gain[point]) if step else 0.0
         level = goal + decay * (level - goal) if step else target.start
     cost = target.power * (_SCALE_FREEDOM + count) * math.log((_SCALE_FREEDOM + squares) / (_SCALE_FREEDOM + count))
@@ -203,10 +206,12 @@ def _factorise(
     curvature, and in row size L⁻¹ times the gradient.
     """
     size, points, count = _size(members), len(target.steps), 0
+    slope, terms, synergy = work[3], work[size + 1], parameters[4]
     for i in range(SHARED, size):
-        slope, column, added = work[3], target.inputs[members[i - SHARED]], work[i]
+        weight, column, added = parameters[i], target.inputs[members[i - SHARED]], work[i]
         for point in range(points):
-            added[point] = slope[point] * column[point]
+            others = terms[point] - weight * column[point]
+            added[point] = slope[point] * column[point] * (1 + synergy * others)
     derivative = np.zeros(size)
     for point in range(points):
         weight, kept = target.weight[point], work[size, point]

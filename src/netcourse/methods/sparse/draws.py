@@ -60,12 +60,12 @@ def mean_jacobians(fit: Fit, laws: list[Laws]) -> Floats:
     for target, (sets, parameters) in enumerate(laws):
         sets, parameters = sets[1:], parameters[1:]
         states = grid.counts[target] > 0 if grid.counts[target].any() else grid.sampled
-        rate, active = np.exp(parameters[:, 0]), activity(sets, parameters, fit.inputs)[:, states]
-        gains = (rate * (parameters[:, 2] - parameters[:, 1]))[:, np.newaxis] * active * (1 - active)
+        rate, (active, by_input) = np.exp(parameters[:, 0]), activity(sets, parameters, fit.inputs)
+        gains = (rate * (parameters[:, 2] - parameters[:, 1]))[:, np.newaxis] * active * (1 - active) * states
         nodes = np.where(sets >= 0, node_of[sets], -1)
         sources = np.union1d(nodes[nodes >= 0], [target])
-        weights = (parameters[:, SHARED:, np.newaxis] * (nodes[..., np.newaxis] == sources)).sum(axis=1)
-        draws = weights * (gains @ slopes[sources][:, states].T) / states.sum() - np.outer(rate, sources == target)
+        by_term = np.einsum("dp,dpt,dtp->dt", gains, by_input, slopes[nodes]) / states.sum()
+        draws = np.einsum("dt,dts->ds", by_term, nodes[..., np.newaxis] == sources) - np.outer(rate, sources == target)
         summary[:, target, sources] = draws.mean(axis=0), *np.quantile(draws, [0.025, 0.975], axis=0)
     return summary * grid.units[:, np.newaxis] / grid.units / grid.time_unit
 
@@ -81,18 +81,19 @@ def as_dynamics(fit: Fit, laws: list[Laws], rng: np.random.Generator) -> Sigmoid
     node_of, stated = _input_nodes(fit)[sets], sets < size + len(grid.doses)
     is_node = node_of >= 0
     weights = parameters[..., SHARED:] * np.where(is_node, 1 / np.arcsinh(1 / fit.knees)[node_of], stated)
-    centres = np.arcsinh(fit.levels[0] / fit.knees[:, np.newaxis]).mean(axis=1)
-    log_rate, low, high, bias = parameters[..., :SHARED].transpose(2, 0, 1)
+    log_rate, low, high, bias, synergy = parameters[..., :SHARED].transpose(2, 0, 1)
     additive, proportional, *_ = np.exp([node.noise for node in fit.nodes]).T
     return SigmoidDynamics(
         decay=np.exp(log_rate) / grid.time_unit,
         low=grid.origin + grid.units * low,
         span=grid.units * (high - low),
-        bias=bias - (weights * centres[node_of] * is_node).sum(axis=2),
+        bias=bias,
+        synergy=synergy,
         sources=np.where(is_node, node_of, sets * stated),
         weights=weights,
         origin=grid.origin,
         knee=fit.knees * grid.units,
+        centre=np.arcsinh(fit.levels[0] / fit.knees[:, np.newaxis]).mean(axis=1),
         initial=grid.origin + grid.units * _initial_levels(fit, rng),
         noise=np.array([additive * grid.units, proportional * grid.from_zero]),
     )

@@ -4,9 +4,10 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.methods.kernels.sigmoid import SHARED, Target, screen
-from netcourse.methods.sparse.priors import DOSE_CHANCE, DOSE_WEIGHT
+from netcourse.methods.sparse.priors import DOSE_WEIGHT
 from netcourse.methods.sparse.rounds import Fit
 from netcourse.methods.sparse.search import Law
+from netcourse.methods.sparse.wiring import DOSE_CHANCE
 
 _MOST_COURSES = 50
 _MOST_ENDS = 25

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from netcourse.core.arrays import Floats, Ints
-from netcourse.core.sigmoid_dynamics import logistic
+from netcourse.core.sigmoid_dynamics import gate
 from netcourse.methods.kernels.kalman import Relaxation, fit_noise, run_filter, smooth
 from netcourse.methods.kernels.sigmoid import SHARED, Target
 from netcourse.methods.sparse.grid import Grid
@@ -75,8 +75,8 @@ class Node:
     def updated(self, found: Found, inputs: Floats, variances: Floats, priors: Priors) -> "Node":
         """The noise law and the path that follow from these rate laws. `variances` are those of the inputs."""
         sets, modes, shares = found.sets[:_KEPT_LAWS], found.modes[:_KEPT_LAWS], found.shares[:_KEPT_LAWS]
-        active, spans = activity(sets, modes, inputs), modes[:, 2:3] - modes[:, 1:2]
-        rate, blur = math.exp(found.shares @ found.modes[:, 0]), _weighted(sets, modes**2, variances)
+        (active, slopes), spans = activity(sets, modes, inputs), modes[:, 2:3] - modes[:, 1:2]
+        rate, blur = math.exp(found.shares @ found.modes[:, 0]), (slopes**2 * variances[sets].mT).sum(axis=2)
         doubts = (rate * spans * active * (1 - active)) ** 2 * blur / (1 + blur / _SATURATING)
         goal, doubt = shares / shares.sum() @ np.array([modes[:, 1:2] + spans * active, doubts])
         driven, noise = replace(self, goal=goal, doubt=doubt, rate=rate), self.noise.copy()
@@ -88,13 +88,11 @@ class Node:
         return replace(driven, path=path, variance=variance, foreseen=foreseen, noise=noise, found=found)
 
 
-def activity(sets: Ints, parameters: Floats, inputs: Floats) -> Floats:
-    """The sigmoid of each law during each step, shape (laws, points)."""
-    return logistic(parameters[:, 3:4] + _weighted(sets, parameters, inputs))
-
-
-def _weighted(sets: Ints, parameters: Floats, inputs: Floats) -> Floats:
-    return (parameters[:, np.newaxis, SHARED:] @ inputs[sets])[:, 0]
+def activity(sets: Ints, parameters: Floats, inputs: Floats) -> tuple[Floats, Floats]:
+    """Each law's sigmoid, shape (laws, points), and its index's derivative by each input, (laws, points, terms)."""
+    weights = parameters[:, np.newaxis, SHARED:]
+    active, gains = gate(parameters[:, 3:4], parameters[:, 4:5], weights * inputs[sets].mT)
+    return active, weights * gains
 
 
 def _filtered(node: Relaxation, noise: Floats) -> Floats:

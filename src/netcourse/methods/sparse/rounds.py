@@ -13,6 +13,7 @@ from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.node import Node
 from netcourse.methods.sparse.priors import SPREADS, Priors
 from netcourse.methods.sparse.search import CERTAIN, Found, Law, fit_laws, search
+from netcourse.methods.sparse.wiring import Wiring
 
 _LAGS = 0, 0.25, 0.5, 0.8, 1.2, 2, 3, 4.5  # in sampling steps
 _KNEES = 0.15, 0.3, 0.6, 3
@@ -34,6 +35,7 @@ class Fit:
     grid: Grid
     nodes: list[Node]
     priors: Priors
+    wiring: Wiring
     doses: Floats
     lag: float = _FIRST_LAG
     knee: float = _FIRST_KNEE
@@ -41,9 +43,9 @@ class Fit:
     @classmethod
     def begin(cls, grid: Grid, beliefs: Floats, doses: Floats) -> "Fit":
         """Each node smoothed by itself, under the treatments and its required regulators."""
-        priors = Priors.vague(beliefs, len(doses))
-        fit = cls(grid, [Node.unfitted(grid, index, priors) for index in range(len(beliefs))], priors, doses)
-        return fit.searched(visits=3, regulated=False)
+        priors = Priors.vague(len(beliefs), len(doses))
+        nodes = [Node.unfitted(grid, index, priors) for index in range(len(beliefs))]
+        return cls(grid, nodes, priors, Wiring.vague(beliefs, len(doses)), doses).searched(visits=3, regulated=False)
 
     @cached_property
     def knees(self) -> Floats:
@@ -60,7 +62,7 @@ class Fit:
 
     @cached_property
     def inputs(self) -> Floats:
-        """Shape (inputs, points), in the order of `Priors`. A node's input is centred and rises by 1 over its range."""
+        """Shape (inputs, points), in the order of `Wiring`. A node's input is centred and rises by 1 over its range."""
         knees = self.knees[:, np.newaxis]
         bent = np.arcsinh(self.levels / knees) / np.arcsinh(1 / knees)
         bent -= bent.mean(axis=2, keepdims=True)
@@ -91,19 +93,21 @@ class Fit:
         candidates, variances = inputs[:-size].T.copy(), self._input_variances()
 
         def update(node: Node) -> Node:
-            log_odds = priors.log_odds(node.index)
+            odds = self.wiring.odds(node.index)
+            log_odds = odds.each
             required = tuple(np.flatnonzero(log_odds >= CERTAIN).tolist())
             if not regulated:
                 log_odds[:size][log_odds[:size] < CERTAIN] = log_odds[-size:] = -np.inf
             bare = np.concatenate([[np.log(node.rate)], priors.centre[1:SHARED], np.zeros(len(required))])
             seeds = [(required, bare), *node.best_laws()]
-            found = search(node.target(inputs, priors), candidates, log_odds, seeds, visits)
+            found = search(node.target(inputs, priors), candidates, odds, seeds, visits)
             return node.updated(found, inputs, variances, priors)
 
         nodes = thread_map(update, self.nodes)
-        fit = replace(self, nodes=nodes)
         priors = priors.pooled(np.log([node.rate for node in nodes]), np.array([node.noise for node in nodes]))
-        return replace(fit, priors=priors.wired_like(fit.inclusion) if regulated else priors)
+        fit = replace(self, nodes=nodes, priors=priors)
+        bare_shares = np.array([found.bare for found in fit.founds])
+        return replace(fit, wiring=self.wiring.like(fit.inclusion, bare_shares)) if regulated else fit
 
     def consulted(self) -> list[tuple[Target, Law]]:
         """Enough targets to settle what all of them share, each with its best rate law."""

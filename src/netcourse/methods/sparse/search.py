@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netcourse.core.arrays import Floats, Ints
+from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.methods.kernels.sigmoid import SHARED, Target, fit_sets, screen
 
 MOST_INPUTS = 10
@@ -21,11 +21,30 @@ Law = tuple[Members, Floats]
 """A set of inputs in rising order, and parameters for it."""
 
 
+class Odds(NamedTuple):
+    """The prior over a target's sets of inputs.
+
+    Attributes:
+        each: Each input's log odds; -inf rules it out.
+        nodes: How many of the first inputs are other nodes.
+        bare: Added to the log prior of a set that holds none of those.
+    """
+
+    each: Floats
+    nodes: int
+    bare: float
+
+    def are_bare(self, sets: Ints) -> Bools:
+        """Sets rise, so their first member tells."""
+        return np.asarray((sets[:, 0] < 0) | (sets[:, 0] >= self.nodes))
+
+
 class Found(NamedTuple):
     """Sets in falling order of probability, padded with -1, and their parameters at the mode.
 
     Attributes:
         inclusion: The probability that each input acts.
+        bare: The probability that no other node does.
         explored: The probability of the sets whose neighbours were all visited.
     """
 
@@ -33,6 +52,7 @@ class Found(NamedTuple):
     modes: Floats
     shares: Floats
     inclusion: Floats
+    bare: float
     explored: float
 
     def law(self, rank: int) -> Law:
@@ -48,15 +68,15 @@ def fit_laws(target: Target, laws: list[Law]) -> tuple[Ints, Floats, Floats]:
     return sets, modes, evidence
 
 
-def search(target: Target, candidates: Floats, log_odds: Floats, seeds: list[Law], visits: int) -> Found:
+def search(target: Target, candidates: Floats, odds: Odds, seeds: list[Law], visits: int) -> Found:
     """Fit the seeds, and then up to `visits` times the neighbours of the best set that has not been visited.
 
     Args:
         candidates: The first inputs with the shape (points, inputs). They are screened, and only the most promising
             are fitted. Any later input that is allowed is always fitted.
-        log_odds: Each input's prior log odds; -inf rules it out. Every seed must hold the required inputs.
+        seeds: Each must hold the required inputs.
     """
-    number = candidates.shape[1]
+    number, log_odds = candidates.shape[1], odds.each
     required = log_odds >= CERTAIN
     most, unscreened = MOST_INPUTS + required.sum(), (number + np.flatnonzero(log_odds[number:] > -np.inf)).tolist()
     prior = np.append(np.where(required, 0, log_odds), 0)
@@ -68,7 +88,7 @@ def search(target: Target, candidates: Floats, log_odds: Floats, seeds: list[Law
     def fit(laws: list[Law]) -> None:
         if laws:
             sets, fitted, evidence = fit_laws(target, laws)
-            posterior = evidence + prior[sets].sum(axis=1)
+            posterior = evidence + prior[sets].sum(axis=1) + odds.bare * odds.are_bare(sets)
             for (members, _), mode, score in zip(laws, fitted, posterior.tolist(), strict=True):
                 if score >= scores.get(members, -np.inf):
                     modes[members], scores[members], waiting[members] = mode[: SHARED + len(members)], score, score
@@ -96,6 +116,7 @@ def search(target: Target, candidates: Floats, log_odds: Floats, seeds: list[Law
                 start = [*mode[: SHARED + k], weights[added], *mode[SHARED + k :]]
                 laws.append(((*members[:k], added, *members[k:]), start))
             gains[best] = -np.inf
+            gains[: odds.nodes] -= odds.bare * (not members or members[0] >= odds.nodes)
             passed_over.append((members, scores[members] + np.minimum(gains, 0)))
         fit([law for law in laws if law[0] not in scores])
 
@@ -104,14 +125,15 @@ def search(target: Target, candidates: Floats, log_odds: Floats, seeds: list[Law
     shares = np.exp(np.array([scores[members] for members in order]) - top)
     sets, fitted = _padded([(members, modes[members]) for members in order])
     inclusion = np.bincount(sets.ravel() + 1, np.repeat(shares, sets.shape[1]), len(log_odds) + 1)[1:]
-    total = shares.sum()
+    total, bare = shares.sum(), shares @ odds.are_bare(sets)
     for members, others in passed_over:
         extra = np.exp(others - top)
         inclusion[:number] += extra
         inclusion[list(members)] += extra.sum()
         total += extra.sum()
+        bare += extra[odds.nodes :].sum() * (not members or members[0] >= odds.nodes)
     explored = 1 - np.exp(np.array(list(waiting.values())) - top).sum() / shares.sum()
-    return Found(sets, fitted, shares / shares.sum(), np.minimum(inclusion / total, 1), float(explored))
+    return Found(sets, fitted, shares / shares.sum(), np.minimum(inclusion / total, 1), bare / total, float(explored))
 
 
 def _padded(laws: list[Law]) -> tuple[Ints, Floats]:
