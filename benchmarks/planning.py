@@ -20,7 +20,7 @@ from netcourse.models import random_linear, sparse_linear
 from netcourse.planning.trials import Trial
 
 SEED = 7001
-NETWORKS = {3: 85, 6: 15}  # by nodes
+NETWORKS = {3: 255, 6: 45}  # by nodes; errors have long tails, so 100 networks leave the paired intervals wide
 PILOT_POINTS, FULL_POINTS, NOISE = 5, 11, 0.1
 
 

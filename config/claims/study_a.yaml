@@ -122,15 +122,21 @@ claims:
 
     fig6:
       area_10: { claim: "Fig. 6b: area under the ROC curve at 10:1", paper: 0.99, rounding: 0.005 }
-      area_20: { claim: "Fig. 6b: area under the ROC curve at 5:1", paper: 0.90, rounding: 0.005 }
-      area_50: { claim: "Fig. 6b: area under the ROC curve at 2:1", paper: 0.92, rounding: 0.005 }
+      area_20:
+        claim: "Fig. 6b: area under the ROC curve at 5:1"
+        paper: 0.90
+        rounding: 0.005
+        if_differs: &slips >-
+          Our classifier gives the paper's value on the authors' saved fits, so the fits differ. At 5:1 and 2:1 their
+          script picks every model's best start by model 1's errors; whether that shaped the saved fits cannot be told.
+      area_50: { claim: "Fig. 6b: area under the ROC curve at 2:1", paper: 0.92, rounding: 0.005, if_differs: *slips }
       window_10: { claim: "Fig. 6b: upper percentile for 5 % false positives at 10:1", paper: 87, rounding: 0.5 }
-      window_20: { claim: "Fig. 6b: upper percentile for 5 % false positives at 5:1", paper: 81, rounding: 0.5 }
-      window_50: { claim: "Fig. 6b: upper percentile for 5 % false positives at 2:1", paper: 79, rounding: 0.5 }
+      window_20: { claim: "Fig. 6b: upper percentile for 5 % false positives at 5:1", paper: 81, rounding: 0.5, if_differs: *slips }
+      window_50: { claim: "Fig. 6b: upper percentile for 5 % false positives at 2:1", paper: 79, rounding: 0.5, if_differs: *slips }
       # The means of Fig. 6c, recomputed from the authors' saved estimates.
       correct_10: { claim: "Fig. 6c: fraction correct over all loops at 10:1", paper: 0.953, rounding: 0.0005 }
-      correct_20: { claim: "Fig. 6c: fraction correct over all loops at 5:1", paper: 0.802, rounding: 0.0005 }
-      correct_50: { claim: "Fig. 6c: fraction correct over all loops at 2:1", paper: 0.813, rounding: 0.0005 }
+      correct_20: { claim: "Fig. 6c: fraction correct over all loops at 5:1", paper: 0.802, rounding: 0.0005, if_differs: *slips }
+      correct_50: { claim: "Fig. 6c: fraction correct over all loops at 2:1", paper: 0.813, rounding: 0.0005, if_differs: *slips }
       early_models: { claim: "Fig. 6c: at 2:1, models 1-8 are recovered better than 9-16", paper: true }
       f21_best: { claim: "Fig. 6d: at 2:1, F21 is recovered better than F31 and F32", paper: true }
 
@@ -151,4 +157,4 @@ claims:
     figS6:
       fits_closely: { claim: "Fig. S6: the linear model fits the loops closely (within 5 %)", paper: true }
     figS7:
-      basal_gap: { claim: "Fig. S7: at 2:1, S3,b is the main reason that models 9-16 do worse", paper: true }
+      basal_gap: { claim: "Fig. S7: at 2:1, S3,b is the main reason that models 9-16 do worse", paper: true, if_differs: *slips }

@@ -25,8 +25,8 @@ def _fits(results: Results, design: str, **key: Any) -> pd.DataFrame:
 def edge_sizes(results: Results, design: str) -> Output:
     """Figs. S1 and S2: the model, its courses, and how a weight's size bears on its sign being found."""
     edges = _fits(results, design, kind="edge")
-    figure = page(4.6)
-    top, bottom = strips(figure, 1.35, 1)
+    figure = page(5.2)
+    top, bottom = strips(figure, 1.7, 1)
     diagram, courses = top.subplots(1, 2)
     draw_productions(diagram, draw_jacobian(diagram, np.full((edges["target"].nunique(),) * 2, np.nan)))
     letter(diagram, "a", "Model")
@@ -52,7 +52,7 @@ def edge_sizes(results: Results, design: str) -> Output:
         ax.set(xlabel="Size of the true weight", xlim=(0, 2), ylim=(0.35, 1.02))
         letter(ax, panel, f"{points} points")
         tables[panel] = table
-    bottom.axes[0].set_ylabel("Fraction with the right sign")
+    bottom.axes[0].set_ylabel("Right sign")
     ax.legend(loc="lower right")
 
     noisy = edges.query("noise > 0")

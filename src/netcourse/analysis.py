@@ -2,7 +2,6 @@
 
 import hashlib
 import platform
-import re
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 
 from netcourse import __version__
 from netcourse.core.courses import TimeCourses
-from netcourse.core.errors import InputError
+from netcourse.core.errors import InputError, TooManyNodes
 from netcourse.core.network import Network
 from netcourse.core.plugins import METHODS
 from netcourse.inference import infer
@@ -60,11 +59,8 @@ def analyse(
 def _infer(data: TimeCourses, method: str, seed: int, options: dict[str, Any]) -> Network:
     try:
         return infer(data, method, seed, **options)
-    except InputError as error:
-        # A method that has a size limit names the count of nodes, but knows nothing of the command's options.
-        if re.search(rf"up to .* nodes, not {len(data.nodes)}\b", re.sub(r"(?<=\d),(?=\d)", "", str(error))):
-            raise InputError(f"{error} {CUT_DOWN}") from error
-        raise
+    except TooManyNodes as error:  # a method knows nothing of the command's options
+        raise InputError(f"{error} {CUT_DOWN}") from error
 
 
 def _about(data: TimeCourses, options: dict[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,15 @@ class InputError(ValueError):
     """Data or a request that cannot be used. The message names the cause and the remedy."""
 
 
+class TooManyNodes(InputError):
+    """More nodes than a method takes."""
+
+    @classmethod
+    def check(cls, method: str, nodes: int, most: int, remedy: str = "Keep the nodes that vary most.") -> None:
+        if nodes > most:
+            raise cls(f"{method} takes up to {most} nodes, not {nodes}. {remedy}")
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not one of `known`.
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
-from netcourse.core.errors import InputError
+from netcourse.core.errors import InputError, TooManyNodes
 from netcourse.methods.linear.samples import Samples, check_measured
 
 _MOST_NODES = 2000
@@ -33,8 +33,7 @@ class Steps(NamedTuple):
     @classmethod
     def of(cls, data: TimeCourses, method: str) -> "Steps":
         nodes = len(data.nodes)
-        if nodes > _MOST_NODES:
-            raise InputError(f"{method} takes up to {_MOST_NODES} nodes, not {nodes}. Keep the nodes that vary most.")
+        TooManyNodes.check(method, nodes, _MOST_NODES)
         samples = Samples.of(data)
         check_measured(samples)
         rows = np.delete(np.arange(len(samples.times)), samples.first[1:] - 1)

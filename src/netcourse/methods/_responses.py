@@ -8,7 +8,7 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses
-from netcourse.core.errors import InputError
+from netcourse.core.errors import InputError, TooManyNodes
 from netcourse.core.network import Network
 
 MOST_NODES = 100
@@ -38,8 +38,7 @@ class Responses(NamedTuple):
 
 def responses(data: TimeCourses, method: str, fewest_times: int) -> Responses:
     """Repeats of one perturbation are averaged, and gaps are bridged by straight lines."""
-    if len(data.nodes) > MOST_NODES:
-        raise InputError(f"{method} takes up to {MOST_NODES} nodes, not {len(data.nodes)}. {_REMEDY}")
+    TooManyNodes.check(method, len(data.nodes), MOST_NODES, _REMEDY)
     if data.treatments:
         raise InputError(f"{method} cannot use treatments, whose targets are unknown. {_REMEDY}")
     groups: dict[tuple[float, ...], list[Course]] = {}

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses
-from netcourse.core.errors import InputError
+from netcourse.core.errors import InputError, TooManyNodes
 from netcourse.core.network import Network
 from netcourse.core.parallel import report_progress, thread_map
 from netcourse.methods._series import Series, prepare
@@ -63,8 +63,7 @@ def vote(
     """
     check_option("quorum", quorum, 0, 1)
     size = len(data.nodes)
-    if size > most_nodes:
-        raise InputError(f"This method takes up to {most_nodes} nodes, not {size}. Select fewer nodes.")
+    TooManyNodes.check("This method", size, most_nodes)
     courses = [course for course in data.courses if course.counts.any(axis=1).sum() >= FEWEST_TIMES]
     if not courses:
         raise InputError(

@@ -7,7 +7,7 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
-from netcourse.core.errors import InputError
+from netcourse.core.errors import InputError, TooManyNodes
 from netcourse.core.knowledge import Pairs, edge_beliefs
 from netcourse.core.network import Network
 from netcourse.core.parallel import report_progress
@@ -85,8 +85,7 @@ def infer(
 
 def _check_size(data: TimeCourses, regulators: Collection[str] | None) -> None:
     nodes, times = len(data.nodes), sum(len(course.times) for course in data.courses)
-    if nodes > MOST_NODES:
-        raise InputError(f"bayes takes up to {MOST_NODES} nodes, not {nodes}. Keep the nodes that vary most.")
+    TooManyNodes.check("bayes", nodes, MOST_NODES)
     sources = nodes if regulators is None else max(len(regulators), 1)
     most_times = int(min(_MOST_PRODUCTS / sources, _MOST_VALUES) / nodes)
     if times > most_times:

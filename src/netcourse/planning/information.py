@@ -23,7 +23,7 @@ _LEAST_NOISE = 0.01  # of a node's spread; no real measurement is as exact as a 
 _WILDEST = 100.0  # spreads away from the initial state; a draw that goes further is not believed there
 _SHARPEST = 1e3  # an unstable draw magnifies a change without end, far past where a linearisation holds
 _VAGUE = 1e-2
-_LEAST_DOUBT = 1e-3  # of the mean squared weight, for an edge that no draw has
+_LEAST_DOUBT = 0.03  # of the mean squared weight: a pilot may be wrong about an edge that no draw has
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,8 +26,8 @@ def _widening(posterior: Posterior) -> float:
 def draw_dynamics(posterior: Posterior, rng: np.random.Generator) -> LinearDynamics:
     """The estimate, then draws. If the estimate is stable, unstable draws are passed over while others are left."""
     root, nodes = posterior.gaussian.root, posterior.samples.nodes
-    # Predictions depend on what the data fixes best, and need only half the widening of the weights.
-    steps = (1 + _widening(posterior)) / 2 * rng.standard_normal((2 * DRAWS, len(root))) @ root.T
+    # Predictions depend on what the data fixes best, and need less widening than the weights.
+    steps = _widening(posterior) ** 0.75 * rng.standard_normal((2 * DRAWS, len(root))) @ root.T
     steps[0] = 0
     point = posterior.coordinates.point(posterior.parameters + steps)
     if posterior.coordinates.transitions:

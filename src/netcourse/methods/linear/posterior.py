@@ -24,7 +24,7 @@ _SETTLED = 0.1  # in standard errors: the fit stops when nine ratios in ten move
 _SWEEPS = 3  # updates of the prior in a round
 _PROBES = 128  # random directions that stand in for a larger covariance when leverages are taken
 _PACE = 0.2  # of the typical speed
-_PULL = 1.0  # nodes' worth of evidence that the typical speed suits the sampling
+_PULL = 3.0  # nodes' worth of evidence that the typical speed suits the sampling
 _REST_PRECISION = 1.0  # keeps the resting levels defined when no course begins at them
 
 

@@ -20,7 +20,7 @@ _RUNGS = np.array([0.1, 0.25, 0.6, 1.5, 3.75, 9.0])
 _SIZES = np.array([0.04, 0.16, 0.34, 0.28, 0.12, 0.06])
 _MEANS = np.tile(np.concatenate([[0], _RUNGS, -_RUNGS]), (7, 1))
 _SPREADS = 0.5 * np.abs(_MEANS)
-_MEANS[DECAY, 1:], _SPREADS[DECAY, 1:] = np.outer([1, -1], [0.5, 1.2, 1.8, 2.3, 2.8, 3.5]).ravel(), 0.7
+_MEANS[DECAY, 1:], _SPREADS[DECAY, 1:] = np.outer([1, -1], [0.5, 1.2, 1.8, 2.3, 2.8, 3.5]).ravel(), 0.5
 _DECAYS = np.array([0.03, 0.06, 0.2, 0.43, 0.22, 0.06])
 _DAMPING = 0.6
 
@@ -32,10 +32,10 @@ def _shares(zero: float, positive: float, sizes: Floats = _SIZES) -> Floats:
 # The shares expected of each kind before the data, and how many rates' worth of evidence that is.
 _EXPECTED = np.array(
     [
-        _shares(0.5, 0.5),
+        _shares(0.35, 0.5),
         _shares(0, 0.02, _DECAYS),
         _shares(0.1, 0.9),
-        _shares(0.4, 0.75),
+        _shares(0.2, 0.85),
         _shares(0.7, 0.5),
         _shares(0.2, 1),
         _shares(0.3, 0.5),

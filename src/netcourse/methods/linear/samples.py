@@ -9,7 +9,7 @@ import numpy as np
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.courses import TimeCourses
 from netcourse.core.dynamics import LinearDynamics
-from netcourse.core.errors import InputError
+from netcourse.core.errors import InputError, TooManyNodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,8 +143,7 @@ class Samples:
 def check_size(data: TimeCourses, method: str, most_nodes: int, most_derivatives: float) -> None:
     """Refuse a problem with too many nodes, or too many values times rates."""
     nodes = len(data.nodes)
-    if nodes > most_nodes:
-        raise InputError(f"{method} takes up to {most_nodes} nodes, not {nodes}. Use the method bayes, or fewer nodes.")
+    TooManyNodes.check(method, nodes, most_nodes, "Use the method bayes, or fewer nodes.")
     times = sum(len(course.times) for course in data.courses)
     most_times = int(most_derivatives / (nodes**2 * (nodes + 1 + len(data.treatments))))
     if times > most_times:

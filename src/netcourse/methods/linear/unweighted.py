@@ -88,18 +88,11 @@ class Objective:
         return guesses
 
     def race(self, guesses: Floats) -> list[Fit]:
-        """A fit from each guess. One from the integrated equations sets the pace, and only the best is polished."""
+        """A fit from each guess. If the first solves the integrated equations, those that cannot catch it give up."""
         problem, first = self.problem, self._integral_guess.flat[self.layout.entry]
-        leader = solve(problem, first)
-
-        def follow(guess: Floats) -> Fit:
-            return leader if np.array_equal(guess, first) else solve(problem, guess, leader.cost)
-
-        fits = thread_map(follow, list(guesses), "Starts")
-        best = min(range(len(fits)), key=lambda index: fits[index].cost)
-        if fits[best].cost > leader.cost:
-            fits[best] = solve(problem, fits[best].parameters)
-        return fits
+        leader = solve(problem, guesses[0])
+        rival = leader.cost if np.array_equal(guesses[0], first) else np.inf
+        return [leader, *thread_map(lambda guess: solve(problem, guess, rival), list(guesses[1:]), "Starts")]
 
     def basal(self, rates: Floats) -> Floats:
         """The production that keeps the origin at rest."""

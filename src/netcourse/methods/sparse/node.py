@@ -60,8 +60,9 @@ class Node:
         first = grid.measured[index, free_starts if free_starts.any() else grid.starts]
         variance = first.var() + (1e-3 if len(first) > 2 else 0.1)
         measurements = grid.measured[index], grid.counts[index], grid.scatter[index]
-        drive = jitter, self.doubt, self.goal, self.rate
-        return Relaxation(grid.steps, *measurements, level, *drive, first.mean(), variance)
+        return Relaxation(
+            grid.steps, *measurements, level, jitter, self.doubt, self.goal, self.rate, first.mean(), variance
+        )
 
     def target(self, inputs: Floats, priors: Priors) -> Target:
         """The likelihood of its rate laws, under its present noise law."""
