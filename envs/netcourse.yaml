@@ -7,7 +7,6 @@ dependencies:
   - filelock =4
   - jinja2 =3.1
   - matplotlib-base =3.11
-  - networkx =3.7
   - numba =0.68
   - numpy =2.5
   - pandas =3.0
@@ -20,6 +19,4 @@ dependencies:
   - rdata =1.1
   - scikit-learn =1.9
   - scipy =1.18
-  - seaborn-base =0.13
   - statsmodels =0.15
-  - threadpoolctl =3

@@ -1,7 +1,7 @@
 """Sparse, saturating rate laws for any design, averaged over each target's sets of regulators."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -20,21 +20,11 @@ from netcourse.methods.sparse.rounds import Fit
 MOST_NODES = 5000
 _MOST_PRODUCTS = 2e9  # of nodes, regulators and times
 _MOST_VALUES = 5e6
+_VISITS = 16  # sets of inputs whose neighbours are tried, for each target in each round
+_AVERAGED_ROUNDS = 5
 _SPARE_ROUNDS = 3  # for a fit that has not settled
+_SMALL = 30  # nodes; a smaller network needs more rounds, as each moves what its few targets share by little
 _SETTLED = 0.15
-
-
-class _Effort(NamedTuple):
-    """The rounds after the opening, how many of the last are averaged, and the sets visited for a target in each."""
-
-    rounds: int
-    averaged: int
-    visits: int
-
-
-# In a small network a round is cheap, and each one moves what the few targets share by little.
-_SMALL = 30
-_THOROUGH, _BRISK = _Effort(8, 5, 16), _Effort(3, 3, 16)
 
 
 def infer(
@@ -61,8 +51,7 @@ def infer(
     check_measured(samples)
     grid, size = Grid.of(samples), len(data.nodes)
     unidentified = _unidentified(grid) & (beliefs != 1)
-    effort = _THOROUGH if size <= _SMALL else _BRISK
-    fits, change = _run_rounds(_opening(grid, np.where(unidentified, 0, beliefs), effort.visits), effort)
+    fits, change = _run_rounds(_opening(grid, np.where(unidentified, 0, beliefs)))
     inclusion = np.mean([fit.inclusion for fit in fits], axis=0)
     laws = draw_laws(fits, inclusion > 0.5, rng)
     weight, lower, upper = mean_jacobians(fits[-1], laws)
@@ -103,26 +92,28 @@ def _unidentified(grid: Grid) -> Bools:
     return unidentified
 
 
-def _opening(grid: Grid, beliefs: Floats, visits: int) -> Fit:
+def _opening(grid: Grid, beliefs: Floats) -> Fit:
     """The first two rounds. Until the lag is known, its misfit would pass for hidden treatments."""
 
     def opened(doses: Floats) -> Fit:
-        return Fit.begin(grid, beliefs, doses).searched(visits // 2).reshaped().searched(visits)
+        return Fit.begin(grid, beliefs, doses).searched(_VISITS // 2).reshaped().searched(_VISITS)
 
     hidden = hidden_doses(fit := opened(grid.doses))
     return opened(np.vstack([grid.doses, hidden])) if len(hidden) else fit
 
 
-def _run_rounds(fit: Fit, effort: _Effort) -> tuple[list[Fit], float]:
+def _run_rounds(fit: Fit) -> tuple[list[Fit], float]:
     """The last rounds, and the share of the edges' total probability that the very last moved in their average."""
-    size, fits, most = len(fit.nodes), [fit], effort.rounds + _SPARE_ROUNDS
+    size, fits = len(fit.nodes), [fit]
+    fewest = _AVERAGED_ROUNDS + _SPARE_ROUNDS * (size <= _SMALL)
+    most = fewest + _SPARE_ROUNDS
     for done in range(1, most + 1):
         report_progress("Searching for regulators", done - 1, most)
-        fits.append(fits[-1].reshaped().searched(effort.visits))
+        fits.append(fits[-1].reshaped().searched(_VISITS))
         oldest, newest = fits[0].inclusion[:, :size], fits[-1].inclusion[:, :size]
-        change = float(np.abs(newest - oldest).sum() / effort.averaged / (newest.sum() + 1))
-        fits = fits[-effort.averaged :]
-        if done >= effort.rounds and change < _SETTLED:
+        change = float(np.abs(newest - oldest).sum() / _AVERAGED_ROUNDS / (newest.sum() + 1))
+        fits = fits[-_AVERAGED_ROUNDS:]
+        if done >= fewest and change < _SETTLED:
             break
     report_progress("Searching for regulators", most, most)
     return fits, change

@@ -15,7 +15,7 @@ from netcourse.methods.sparse.priors import Priors
 from netcourse.methods.sparse.search import Found, Law
 
 _POWER = 0.75  # the noise law is fitted to the best rate laws, so the likelihood overstates their lead
-_KEPT_LAWS = 12
+_KEPT_LAWS = 30
 _SATURATING = 8.0  # an error in the index with this variance spans the sigmoid
 
 

@@ -14,7 +14,7 @@ CERTAIN = 1e3
 """Prior log odds that stand for a required input."""
 
 _FITTED_ADDITIONS = 8
-_NEGLIGIBLE = 7.0  # in log posterior, below the best set
+_NEGLIGIBLE = 9.0  # in log posterior, below the best set
 
 Members = tuple[int, ...]
 Law = tuple[Members, Floats]
