@@ -77,6 +77,7 @@ studies:
         model: dream4
         public: dream4
         grid: { size: [100], window: *windows, network: [1, 2, 3, 4, 5] }
+        batch_size: 5
         methods: # without knockdowns auto is bayes, and the linear fits stop short of this size
           auto: {}
           lasso: {}
@@ -114,7 +115,8 @@ studies:
           (a, b) Edges between the nodes of the 16 loops, from one noisy data set each; dlmra is the classifier of Fig.
           6e at a window fixed beforehand. (c, d) With knockdowns of 50 to 80 %, 6 uneven times and 3 replicates; dlmra
           has its default options. (e) The edges called in the exact Huang-Ferrell courses; a dashed one is false. (f)
-          The random networks of Fig. 3d with 11 points. Bars are one standard error over networks.
+          The random networks of Fig. 3d with 11 points; dlmra is told that they are proportions with rates up to 1, and
+          auto is not. An edge is found if it is called with the right sign. Bars are one standard error over networks.
         uses: [loops, sirna, cascade, cells, study_a/observed_loops, study_a/cells]
         options: { fixed_window: 97.5 }
       netsim:

@@ -25,9 +25,7 @@ studies:
         grid: { nodes: [2, 3, 5, 10, 20, 50] }
         replicates: 3
         noise: { levels: [0.1] }
-        methods:
-          dlmra-ml: { only: { nodes: [2, 3, 5, 10, 20] } }
-          bayes: {}
+        methods: { dlmra-ml: {}, bayes: {} }
         miniature: { grid: { nodes: [2, 3] }, replicates: 2 }
       oscillator:
         model: oscillator
@@ -35,7 +33,7 @@ studies:
         grid: { per_period: [1.2, 2.5, 4.0, 8.0, 16.0] }
         replicates: 10
         noise: { levels: [0.1] }
-        methods: { dlmra-ml: {}, bayes: {} }
+        methods: { auto: {}, dlmra-ml: {}, bayes: {} }
         miniature: { grid: { per_period: [2.5, 8.0] }, replicates: 2 }
       courses:
         model: netsim
@@ -77,14 +75,14 @@ studies:
       strength:
         title: Accuracy against the strength of inhibition
         caption: >-
-          Sparse linear networks of 6 nodes under paper A's design, with 7 points and 10 % noise. Bands are 95 % intervals
-          of the mean over networks.
+          Sparse linear networks of 6 nodes under paper A's design, with 7 points and 10 % noise. An edge is found if it is
+          called with the right sign. Bands are 95 % intervals of the mean over networks.
         uses: [strength]
       size:
         title: Accuracy and time against the number of nodes
         caption: >-
           Sparse linear networks with one regulator a node, a knockout of each node, 11 points and 10 % noise. Time is on
-          one core, after compilation. dlmra-ml stops at 20 nodes, as it does within auto. Bands are 95 % intervals of the mean over networks.
+          one core, after compilation. Bands are 95 % intervals of the mean over networks.
         uses: [size]
       oscillator:
         title: A sustained oscillator against the rate of sampling

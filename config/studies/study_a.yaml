@@ -83,6 +83,7 @@ studies:
         grid: { loop: *loops }
         noise: *noise
         bootstrap: { copies: 50, centre: observed }
+        batch_size: 8
         methods: *screened
         miniature: { bootstrap: { copies: 2 } }
 

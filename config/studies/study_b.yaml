@@ -35,6 +35,7 @@ studies:
             30: { nodes: 30, edges: 44 }
             50: { nodes: 50, edges: 74 }
         replicates: 3
+        batch_size: 6
         noise: &noisy { levels: [0.2] }
         methods:
           <<: *five

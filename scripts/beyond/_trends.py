@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 from scipy.stats import t
 
+from beyond._comparison import look
 from netcourse.plots.style import GREY, MARKERS, PALETTE
 
 LABELS = {
@@ -13,7 +14,7 @@ LABELS = {
     "null_called": "Absent edges called",
     "rmse": "RMSE of F",
     "seconds": "CPU time of a fit (s)",
-    "signed_recall": "True edges called, right sign",
+    "signed_recall": "True edges found",
 }
 
 
@@ -26,8 +27,9 @@ def plot_trend(
     table = table.assign(lower=table["mean"] - margin, upper=table["mean"] + margin)
     for number, (series, rows) in enumerate(table.groupby(by, sort=False), first_colour):
         rows = rows.sort_values(x)
-        ax.plot(rows[x], rows["mean"], marker=MARKERS[number], color=PALETTE[number], label=series, clip_on=False)
-        ax.fill_between(rows[x], rows["lower"], rows["upper"], color=PALETTE[number], alpha=0.15, linewidth=0)
+        style = look(series) if by == "method" else {"marker": MARKERS[number], "color": PALETTE[number]}
+        ax.plot(rows[x], rows["mean"], clip_on=False, **{**style, "label": series})
+        ax.fill_between(rows[x], rows["lower"], rows["upper"], color=style["color"], alpha=0.15, linewidth=0)
     ax.set_ylabel(LABELS.get(y, y))
     if y in ("aupr", "f", "signed_recall", "null_called"):
         ax.set_ylim(0, 1)

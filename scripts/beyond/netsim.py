@@ -29,7 +29,7 @@ def build(results: Results) -> Output:
         chance = ours.groupby(x)["f_all_pairs"].mean()
         ax.plot(chance, ":", color=GREY, label="chance")
         drawn.append(chance.reset_index(name="mean").assign(method="chance", measure="f"))
-        ax.set(xlabel=label, ylabel="F of the called edges", ylim=(0, 1))
+        ax.set(xlabel=label, ylabel="F of the called edges", ylim=(0, 1.03))
         letter(ax, panel)
         tables[panel] = pd.concat(drawn)
 

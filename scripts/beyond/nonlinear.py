@@ -12,7 +12,7 @@ from study_a.estimates import by_panel
 from study_a.panels import strips
 from study_a.windows import bootstraps
 
-_MEASURES = {"signed_recall": "True edges called, right sign", "null_called": "Absent edges called"}
+_MEASURES = {"signed_recall": "True edges found", "null_called": "Absent edges called"}
 
 
 def build(results: Results, fixed_window: float) -> Output:

@@ -11,7 +11,7 @@ _NYQUIST = 2
 
 
 def build(results: Results) -> Output:
-    scores, figure = results.scores("oscillator"), page(2.2)
+    scores, figure = results.scores("oscillator"), page(2.4)
     example, *axes = figure.subplots(1, 3)
     tables = [_example(example, results, scores["per_period"].min(), scores["per_period"].max())]
     for ax, panel, measure in zip(axes, "bc", ("signed_recall", "null_called"), strict=True):
@@ -19,7 +19,7 @@ def build(results: Results) -> Output:
         ax.axvline(_NYQUIST, color=LIGHT_GREY, zorder=0)
         log_axis(ax, scores["per_period"], "Samples a period")
         letter(ax, panel)
-    axes[1].legend(loc="upper right")
+    figure.legend(*axes[1].get_legend_handles_labels(), loc="outside lower center", ncols=3)
     return Output(pd.concat(tables), figure)
 
 

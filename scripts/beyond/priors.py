@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from beyond._comparison import shared_legend
 from beyond._trends import plot_trend
 from netcourse.plots.style import letter, page
 from pipeline.results import Output, Results
@@ -14,8 +15,8 @@ def build(results: Results) -> Output:
     axes = figure.subplots(1, 3)
     for ax, panel, measure in zip(axes, "abc", ("aupr", "signed_recall", "null_called"), strict=True):
         tables.append(plot_trend(ax, trials, "percent", measure, by="hints"))
-        ax.set(xlabel="Edges stated (% of the true number)", xticks=trials["percent"].unique())
+        ax.set(xlabel="Stated (% of true edges)", xticks=trials["percent"].unique())
         letter(ax, panel)
     axes[2].autoscale(axis="y")
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
+    shared_legend(figure)
     return Output(pd.concat(tables), figure)

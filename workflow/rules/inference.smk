@@ -63,7 +63,7 @@ rule aggregate:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=growing(600),
+        mem_mb=growing(1000),
         runtime=growing(5),
     params:
         code=code("aggregate"),

@@ -2,18 +2,22 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from netcourse.core.courses import TimeCourses
+from netcourse.core.dynamics import Dynamics
 from netcourse.core.knowledge import Pairs
 from netcourse.core.network import Network
 from netcourse.methods import bayes, dlmra_ml
+from netcourse.methods.linear.noise import variance
 from netcourse.methods.linear.proportions import Model, as_proportions
 from netcourse.methods.linear.samples import Samples
 
 _MOST_LINEAR_NODES = 20
+_FEWEST_TO_COMPARE = 8  # times a course; with fewer, bayes cannot tell measurement noise from noise in the rates
+_NOISIER = 1.75  # on simulated linear networks, few linear fits exceed this ratio
 
 
 def infer(
@@ -38,15 +42,25 @@ def infer(
     if (small or model != "auto") and as_proportions(Samples.of(data), model):
         return _chosen(dlmra_ml.infer(data, rng, model=model, **known), "dlmra-ml", "the nodes are shares of a whole")
     if not {node for course in data.courses for node in course.perturbed}.issuperset(data.nodes):
-        reason = "not every node is perturbed"
-    elif not small:
-        reason = f"there are over {_MOST_LINEAR_NODES} nodes"
-    else:
-        linear = dlmra_ml.infer(data, rng, model="open", **known)
-        if not linear.diagnostics["warnings"]:
-            return _chosen(linear, "dlmra-ml", "every node is perturbed and a linear model fits within the noise")
+        return _chosen(bayes.infer(data, rng, **known), "bayes", "not every node is perturbed")
+    if not small:
+        return _chosen(bayes.infer(data, rng, **known), "bayes", f"there are over {_MOST_LINEAR_NODES} nodes")
+    linear = dlmra_ml.infer(data, rng, model="open", **known)
+    if linear.diagnostics["warnings"]:
         reason = "a linear model does not fit within the noise, or the data does not fix it"
-    return _chosen(bayes.infer(data, rng, **known), "bayes", reason)
+        return _chosen(bayes.infer(data, rng, **known), "bayes", reason)
+    # Without replicates, a linear fit can take its own misfit for noise. A saturating one then finds much less.
+    if np.median([len(course.times) for course in data.courses]) >= _FEWEST_TO_COMPARE:
+        saturating = bayes.infer(data, rng, **known)
+        if _noise(linear, data) > _NOISIER * _noise(saturating, data):
+            return _chosen(saturating, "bayes", "a linear model leaves far more unexplained")
+    return _chosen(linear, "dlmra-ml", "every node is perturbed and a linear model fits within the noise")
+
+
+def _noise(network: Network, data: TimeCourses) -> float:
+    """The geometric mean of the standard deviations that a fit gives to the measurements."""
+    levels = np.vstack([course.mean for course in data.courses])
+    return float(np.exp(np.nanmean(np.log(variance(cast(Dynamics, network.dynamics).noise, levels))) / 2))
 
 
 def _chosen(network: Network, method: str, reason: str) -> Network:
