@@ -32,6 +32,7 @@ NODES = (3, 10, 32)
 """With a course a node, the last has ten times the values of the usual 10."""
 TIMES = (0, 0.2, 0.5, 0.9, 1.4, 2, 3, 4.5, 6)
 POINTS = (3, 11, 110)
+OPTIONS = {"dlmra": {"bootstrap": 0}}  # each bootstrap copy costs about half as much as this fit
 
 Task = Callable[[int, Path], Callable[[], object]]
 """Prepares the input of the size with this index, in a scratch folder, and returns the work to time."""
@@ -49,7 +50,7 @@ def method_data(method: str, size: int) -> TimeCourses:
 
 
 def fit(method: str, size: int, folder: Path) -> Callable[[], object]:
-    return partial(netcourse.infer, method_data(method, size), method)
+    return partial(netcourse.infer, method_data(method, size), method, **OPTIONS.get(method, {}))
 
 
 def simulate(model: str, size: int, folder: Path) -> Callable[[], object]:
@@ -128,7 +129,8 @@ def command_rows() -> Iterator[tuple[object, ...]]:
             taken = []
             for size in (0, 1):
                 write_table(courses_table(method_data(method, size)), file)
-                taken.append(command_seconds("infer", file, "--out", out, "--method", method, "--cores", 1))
+                options = (f"--option={name}={value}" for name, value in OPTIONS.get(method, {}).items())
+                taken.append(command_seconds("infer", file, "--out", out, "--method", method, "--cores", 1, *options))
             yield method, *taken, taken[1] / baseline
 
 
