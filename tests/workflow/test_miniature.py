@@ -27,13 +27,14 @@ def test_the_miniature_builds_all_that_it_can_and_then_the_rest(real_workflow):
     assert {"agrees", "not built"} <= set(scorecard["verdict"])
     assert scorecard["note"].str.contains("NETCOURSE_DATA").any()
 
+    config = MINIATURE
     if mirror := os.environ.get("NETCOURSE_DATA"):
         real_workflow.environment["NETCOURSE_DATA"] = str(Path(mirror).resolve())
-        real_workflow.run(config=MINIATURE | {"require_public_data": True})
+        real_workflow.run(config=(config := MINIATURE | {"require_public_data": True}))
         assert all((results / f"{name}.tsv").exists() for name in outputs)
         assert not (results / "missing.txt").read_text()
 
-    assert "Nothing to be done" in real_workflow.run()
+    assert "Nothing to be done" in real_workflow.run(config=config)
 
 
 def test_public_data_can_be_required(real_workflow):
