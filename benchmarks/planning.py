@@ -4,9 +4,6 @@ Each pilot is paper A's design at 5 points and 10 % noise. The full budget after
 the networks are inhibited long before the stimulus, and half with it.
 """
 
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import ttest_rel
 
+from benchmarks.command import command_seconds
 from benchmarks.tables import Measure, at_least, at_most, report
 from netcourse.io.record import RECORD, save
 from netcourse.models import random_linear, sparse_linear
@@ -61,13 +59,6 @@ def accuracy() -> Iterator[Measure]:
     yield Measure(
         "RMSE with half the designed samples, over that of even sampling", half.mean() / even.mean(), target=at_most(1)
     )
-
-
-def command_seconds(*arguments: str) -> float:
-    before = os.times()
-    subprocess.run([Path(sys.executable).with_name("netcourse"), *arguments], check=True, capture_output=True)
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def speed() -> Iterator[Measure]:

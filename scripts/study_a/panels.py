@@ -1,7 +1,6 @@
 """The kinds of panel that recur in paper A. Each draws on Axes, and returns the numbers that it drew."""
 
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -64,7 +63,8 @@ def plot_experiments(
 ) -> pd.DataFrame:
     """A course an Axes, under its name. `labels` are the xlabel of all and the ylabel of the first."""
     tables = []
-    for ax, course, line in zip_longest(axes, data.courses, fitted):
+    lines: Sequence[Course | None] = fitted or [None for _ in axes]
+    for ax, course, line in zip(axes, data.courses, lines, strict=True):
         tables.append(plot_course(ax, data.nodes, course, line))
         ax.set(xlabel=labels["xlabel"], title=course.name)
     axes[0].set_ylabel(labels["ylabel"])

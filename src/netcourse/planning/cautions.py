@@ -19,7 +19,7 @@ _RANGE_MARGIN = 0.25
 
 def instability(dynamics: Dynamics, last: Floats, held: Bools, duration: float) -> Iterator[str]:
     """Whether the model fails to settle from its `last` states (draws, nodes), with some nodes held."""
-    unstable, free = np.isnan(last.sum(axis=1)), np.flatnonzero(~held)
+    unstable, free = np.asarray(np.isnan(last).any(axis=1)), np.flatnonzero(~held)
     if len(free) and (count := min(len(last), int(_EIGENVALUE_WORK / len(held) ** 3))):
         jacobians = take(dynamics, np.arange(count)).jacobians(np.nan_to_num(last[:count]))[:, free][:, :, free]
         growth = np.linalg.eigvals(np.nan_to_num(jacobians)).real.max(axis=1)

@@ -112,7 +112,7 @@ class Fit:
     def consulted(self) -> list[tuple[Target, Law]]:
         """Enough targets to settle what all of them share, each with its best rate law."""
         nodes = self.nodes[:: 1 + len(self.nodes) // _MOST_CONSULTED]
-        return [(node.target(self.inputs, self.priors), node.best_laws()[0]) for node in nodes]
+        return [(node.target(self.inputs, self.priors), node.found.law(0)) for node in nodes if node.found]
 
     def reshaped(self) -> "Fit":
         """With the lag, then the knee, then each prior spread under which the best rate laws have the most evidence."""

@@ -34,6 +34,9 @@ class Odds(NamedTuple):
     nodes: int
     bare: float
 
+    def is_bare(self, members: Members) -> bool:
+        return not members or members[0] >= self.nodes
+
     def are_bare(self, sets: Ints) -> Bools:
         """Sets rise, so their first member tells."""
         return np.asarray((sets[:, 0] < 0) | (sets[:, 0] >= self.nodes))
@@ -116,7 +119,7 @@ def search(target: Target, candidates: Floats, odds: Odds, seeds: list[Law], vis
                 start = [*mode[: SHARED + k], weights[added], *mode[SHARED + k :]]
                 laws.append(((*members[:k], added, *members[k:]), start))
             gains[best] = -np.inf
-            gains[: odds.nodes] -= odds.bare * (not members or members[0] >= odds.nodes)
+            gains[: odds.nodes] -= odds.bare * odds.is_bare(members)
             passed_over.append((members, scores[members] + np.minimum(gains, 0)))
         fit([law for law in laws if law[0] not in scores])
 
@@ -131,7 +134,7 @@ def search(target: Target, candidates: Floats, odds: Odds, seeds: list[Law], vis
         inclusion[:number] += extra
         inclusion[list(members)] += extra.sum()
         total += extra.sum()
-        bare += extra[odds.nodes :].sum() * (not members or members[0] >= odds.nodes)
+        bare += extra[odds.nodes :].sum() * odds.is_bare(members)
     explored = 1 - np.exp(np.array(list(waiting.values())) - top).sum() / shares.sum()
     return Found(sets, fitted, shares / shares.sum(), np.minimum(inclusion / total, 1), bare / total, float(explored))
 
