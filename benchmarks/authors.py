@@ -1,6 +1,5 @@
 """Scores a method on the networks and data that paper A's authors saved, as in their Figs. 2e and 2f."""
 
-import os
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
@@ -14,9 +13,11 @@ from netcourse.models import dlmra_authors
 NOISY = dlmra_authors.LEVELS[1:]
 
 
-def authors_scores(method: str, nodes: int, levels: Sequence[float] = NOISY, **options: Any) -> tuple[float, float]:
+def authors_scores(
+    folder: str, method: str, nodes: int, levels: Sequence[float] = NOISY, **options: Any
+) -> tuple[float, float]:
     """The balanced sign accuracy of all parameters and the RMSE of the weights, as means over the figure's cells."""
-    folder, rng, cells = os.environ["NETCOURSE_DATA"], np.random.default_rng(0), []
+    rng, cells = np.random.default_rng(0), []
     for points, level in product(dlmra_authors.POINTS, levels):
         pairs = []
         for number in dlmra_authors.NETWORKS:

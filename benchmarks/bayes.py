@@ -3,7 +3,6 @@
 With `large` it measures only the networks of 1,000 nodes, on which the lasso takes a quarter of an hour.
 """
 
-import os
 import resource
 import sys
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.public_data import fetched
 from benchmarks.simulated import scores, simulations
 from benchmarks.tables import Measure, at_least, at_most, report
 from netcourse.models import dream4, feed_forward_loop
@@ -33,7 +33,9 @@ def sirna() -> Iterator[Measure]:
 
 
 def dream() -> Iterator[Measure]:
-    rng, folder = np.random.default_rng(0), os.environ.get("NETCOURSE_DATA", "results/public/dream4")
+    if not (folder := fetched("dream4")):
+        return
+    rng = np.random.default_rng(0)
     for size, auprs, seconds in ((10, (0.72, 0.81), (2, 1)), (100, (0.45, 0.58), (30, 9))):
         cases = [dream4.simulate(rng, folder=folder, size=size, network=n, treated_until=500) for n in (1, 2)]
         means = scores("auto", cases).mean()

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 import netcourse
 from benchmarks import scipy_baseline
 from benchmarks.authors import authors_scores
+from benchmarks.public_data import fetched
 from benchmarks.tables import Measure, at_least, report
 from netcourse.core.clock import cpu_seconds
 from netcourse.models import random_linear
@@ -35,10 +36,12 @@ def against_scipy(cases: int) -> Iterator[Measure]:
 
 
 def on_saved_data() -> Iterator[Measure]:
+    if not (folder := fetched("dlmra-authors")):
+        return
     for nodes, theirs in THEIR_ACCURACY.items():
-        exact, _ = authors_scores("dlmra", nodes, levels=[0], bootstrap=0)
+        exact, _ = authors_scores(folder, "dlmra", nodes, levels=[0], bootstrap=0)
         yield Measure(f"Sign accuracy, the authors' exact {nodes}-node data", exact, at_least(1))
-        noisy, _ = authors_scores("dlmra", nodes, bootstrap=0)
+        noisy, _ = authors_scores(folder, "dlmra", nodes, bootstrap=0)
         yield Measure(
             f"Sign accuracy, their noisy {nodes}-node data (theirs: {theirs})", noisy, at_least(theirs - 0.03)
         )

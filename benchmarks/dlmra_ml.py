@@ -5,17 +5,23 @@ from collections.abc import Iterator
 from threadpoolctl import threadpool_limits
 
 from benchmarks.authors import authors_scores
+from benchmarks.public_data import fetched
 from benchmarks.simulated import scores, simulations
 from benchmarks.tables import Measure, at_least, at_most, report
 
 
-def small_networks() -> Iterator[Measure]:
+def on_saved_data() -> Iterator[Measure]:
+    if not (folder := fetched("dlmra-authors")):
+        return
     for nodes, floor, target in ((2, 0.94, 0.97), (3, 0.91, 0.95)):
-        accuracy, rmse = authors_scores("dlmra-ml", nodes)
+        accuracy, rmse = authors_scores(folder, "dlmra-ml", nodes)
         yield Measure(
             f"Sign accuracy, the authors' noisy {nodes}-node data", accuracy, at_least(floor), at_least(target)
         )
         yield Measure(f"RMSE of the weights there, {nodes} nodes", rmse, at_most(0.8), at_most(0.5))
+
+
+def intervals() -> Iterator[Measure]:
     coverage = scores("dlmra-ml", simulations("random-linear", 200, (0.1, 0.2)))["coverage"].mean()
     yield Measure("Coverage of 95 % intervals: 3 nodes, 10-20 % noise", coverage, (0.88, 0.99), (0.93, 0.97))
 
@@ -36,4 +42,4 @@ def sparse_networks() -> Iterator[Measure]:
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        report([*small_networks(), *sparse_networks()])
+        report([*on_saved_data(), *intervals(), *sparse_networks()])
