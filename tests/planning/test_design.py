@@ -9,7 +9,7 @@ from netcourse import InputError
 from netcourse.io.writing import write_table
 from netcourse.models._linear import linear_course
 from netcourse.planning.design import design
-from netcourse.planning.draws import noise_sd, thinned
+from netcourse.planning.draws import thinned
 from netcourse.planning.forecast import forecast
 from netcourse.planning.information import Linearisation, summed_variance, updated, variance_removed
 from netcourse.planning.replay import node_spreads
@@ -26,7 +26,7 @@ def test_sensitivities_match_finite_differences_of_the_exact_simulator(known_fit
         change[0, target, source] = 1e-6 * spreads[target] / spreads[source] / 2
         moved = replace(system, weights=system.weights + change, basal=system.basal - change @ system.initial[0])
         expected = (linear_course(moved, course.times, {0: 0}, pretreated) - course.mean) / 1e-6
-        expected /= noise_sd(system, course.mean)
+        expected /= np.hypot(system.noise[0], system.noise[1] * course.mean)
         np.testing.assert_allclose(found[..., 3 * target + source], expected, atol=0.01 * np.abs(expected).max() + 1e-4)
 
 

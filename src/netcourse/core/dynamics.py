@@ -9,6 +9,11 @@ import numpy as np
 from netcourse.core.arrays import Floats
 
 
+def noise_variance(law: Floats, levels: Floats) -> Floats:
+    """The variance of one measurement of levels (..., nodes), under a law (2, nodes): additive and proportional sd."""
+    return np.asarray(law[0] ** 2 + (law[1] * levels) ** 2)
+
+
 class Dynamics(Protocol):
     """A fitted model dx/dt = rates(x), in the data's own units.
 
@@ -23,7 +28,7 @@ class Dynamics(Protocol):
 
     @property
     def noise(self) -> Floats:
-        """Shape (2, nodes): a measurement of x has the variance noise[0]² + (noise[1] x)²."""
+        """The law of measurement noise, as `noise_variance` takes it."""
 
     def rates(self, states: Floats, doses: Floats, stimulated: bool = True) -> Floats:
         """dx/dt under each draw, for states (draws, nodes) and doses (treatments,).

@@ -7,11 +7,10 @@ from typing import Any, cast
 import numpy as np
 
 from netcourse.core.courses import TimeCourses
-from netcourse.core.dynamics import Dynamics
+from netcourse.core.dynamics import Dynamics, noise_variance
 from netcourse.core.knowledge import Pairs
 from netcourse.core.network import Network
 from netcourse.methods import bayes, dlmra_ml
-from netcourse.methods.linear.noise import variance
 from netcourse.methods.linear.proportions import Model, as_proportions
 from netcourse.methods.linear.samples import Samples
 
@@ -60,7 +59,7 @@ def infer(
 def _noise(network: Network, data: TimeCourses) -> float:
     """The geometric mean of the standard deviations that a fit gives to the measurements."""
     levels = np.vstack([course.mean for course in data.courses])
-    return float(np.exp(np.nanmean(np.log(variance(cast(Dynamics, network.dynamics).noise, levels))) / 2))
+    return float(np.exp(np.nanmean(np.log(noise_variance(cast(Dynamics, network.dynamics).noise, levels))) / 2))
 
 
 def _chosen(network: Network, method: str, reason: str) -> Network:

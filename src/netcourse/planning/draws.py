@@ -35,11 +35,6 @@ def thinned(dynamics: Dynamics, most: int) -> Dynamics:
     return dynamics if count <= most + 1 else take(dynamics, np.linspace(0, count - 1, most + 1).astype(np.int64))
 
 
-def noise_sd(dynamics: Dynamics, levels: Floats) -> Floats:
-    """The standard deviation of one measurement of each level; nodes are the last axis."""
-    return np.asarray(np.hypot(dynamics.noise[0], dynamics.noise[1] * levels))
-
-
 def band(levels: Floats, level: float = 0.9) -> tuple[Floats, Floats]:
     """The central share `level` of the draws on axis 0, without the point estimate; NaN if there are none.
 

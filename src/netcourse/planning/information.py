@@ -12,8 +12,7 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses
-from netcourse.core.dynamics import Dynamics
-from netcourse.planning.draws import noise_sd
+from netcourse.core.dynamics import Dynamics, noise_variance
 from netcourse.planning.integration import integrated_exponential
 from netcourse.planning.replay import conditions_of, node_spreads, subdivided, time_span
 from netcourse.planning.simulation import first_state, simulate
@@ -80,7 +79,7 @@ class Linearisation:
             current = current + averages[:, step] @ (exponents[:, step] @ current + steps[step] * direct)
             found.append(current)
         # Noise is averaged over draws, or a level that one draw happens to put at 0 would seem to be exact.
-        noise = np.sqrt(np.mean(noise_sd(self.dynamics, levels[:, ::parts]) ** 2, axis=0)) / spreads
+        noise = np.sqrt(np.mean(noise_variance(self.dynamics.noise, levels[:, ::parts]), axis=0)) / spreads
         weights = believed[:, ::parts, np.newaxis] / np.maximum(noise, _LEAST_NOISE)
         scaled: Floats = np.nan_to_num(np.stack(found[::parts], axis=1) * weights[..., np.newaxis])
         return np.asarray(scaled / np.maximum(np.abs(scaled).max(axis=(2, 3), keepdims=True) / _SHARPEST, 1))

@@ -4,8 +4,8 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.core.courses import Course, TimeCourses
-from netcourse.core.dynamics import Dynamics
-from netcourse.planning.draws import noise_sd, thinned
+from netcourse.core.dynamics import Dynamics, noise_variance
+from netcourse.planning.draws import thinned
 from netcourse.planning.simulation import Conditions, first_state, simulate
 
 _LARGEST_SETTLED = 100  # nodes; settling solves a dense system for each draw
@@ -87,7 +87,7 @@ def was_pretreated(dynamics: Dynamics, data: TimeCourses) -> bool:
 
 
 def _first_sd(dynamics: Dynamics, course: Course) -> Floats:
-    sd: Floats = noise_sd(dynamics, course.mean[0]) / np.sqrt(np.maximum(course.counts[0], 1))
+    sd: Floats = np.sqrt(noise_variance(dynamics.noise, course.mean[0]) / np.maximum(course.counts[0], 1))
     return sd
 
 

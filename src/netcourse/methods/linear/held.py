@@ -9,10 +9,10 @@ from functools import cache
 import numpy as np
 
 from netcourse.core.arrays import Floats
+from netcourse.core.dynamics import noise_variance
 from netcourse.methods.kernels.propagator import propagate
 from netcourse.methods.linear.coordinates import Point
 from netcourse.methods.linear.inputs import drive, interpolate, stated_fraction, subdivide
-from netcourse.methods.linear.noise import variance
 from netcourse.methods.linear.samples import Samples
 
 _DEGREE = 7
@@ -43,10 +43,10 @@ def smoothed_drive(samples: Samples, point: Point, noise: Floats) -> tuple[Float
         if samples.data.scale == "log":
             gain, offset = 1.0, float(np.average(levels - sampled, weights=counts))
         else:
-            weights = counts / variance(noise[:, node], sampled)
+            weights = counts / noise_variance(noise[:, node], sampled)
             gain, offset = (weights * sampled) @ levels / (weights @ sampled**2 + 1e-300), 0.0
         expected = gain * sampled + offset
-        weights = counts / variance(noise[:, node], expected)
+        weights = counts / noise_variance(noise[:, node], expected)
         misfit, freedom = weights @ (levels - expected) ** 2, len(levels) - 1
         kept = max(1 - (freedom + np.sqrt(2 * freedom)) / (misfit + 1e-300), 0)
         if samples.data.scale == "linear":

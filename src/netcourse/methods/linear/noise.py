@@ -1,4 +1,4 @@
-"""The law of measurement noise: variance = additive² + (proportional × level)²."""
+"""Learns the law of measurement noise: variance = additive² + (proportional × level)²."""
 
 import numpy as np
 
@@ -10,11 +10,6 @@ LEAST_NOISE = 1e-7
 _ADDITIVE_SHARES = np.concatenate([np.geomspace(1e-3, 0.5, 12), [0.7, 0.9, 1]])[:, np.newaxis, np.newaxis]
 _OWN_SIZE_ODDS = 0.1
 _POOLING = 4.0  # the degrees of freedom with which the common size enters a node's own
-
-
-def variance(law: Floats, levels: Floats) -> Floats:
-    """The variance of one measurement of levels (..., nodes), under a law of shape (2, nodes)."""
-    return np.asarray(law[0] ** 2 + (law[1] * levels) ** 2)
 
 
 def learn_noise(levels: Floats, squares: Floats, freedom: Floats, proportional: bool = True) -> Floats:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from netcourse.core.arrays import Floats
-from netcourse.methods.linear.noise import LEAST_NOISE, learn_noise, variance
+from netcourse.core.dynamics import noise_variance
+from netcourse.methods.linear.noise import LEAST_NOISE, learn_noise
 from netcourse.methods.linear.samples import Samples
 
 _USUAL_MISFIT = 0.1  # as a share of the noise: what is assumed where the design cannot show any
@@ -37,7 +38,7 @@ class Scatter:
         squares = samples.counts * errors**2 + samples.scatter
         noise = learn_noise(levels, squares, freedom + repeats, samples.data.scale == "linear")
 
-        standard = errors * np.sqrt(samples.counts / variance(noise, levels))
+        standard = errors * np.sqrt(samples.counts / noise_variance(noise, levels))
         total, count = (standard**2).sum(axis=0) + _CAUTION, freedom.sum(axis=0) + _CAUTION
         products = standard[1:] * standard[:-1]
         products[samples.first[1:-1] - 1] = 0
@@ -59,4 +60,4 @@ class Scatter:
     @property
     def weights(self) -> Floats:
         """One over each mean's standard error, shape (rows, nodes)."""
-        return np.sqrt(self.samples.counts / (variance(self.noise, self.levels) * self.inflation))
+        return np.sqrt(self.samples.counts / (noise_variance(self.noise, self.levels) * self.inflation))

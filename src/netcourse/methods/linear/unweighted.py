@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
+from netcourse.core.dynamics import noise_variance
 from netcourse.core.parallel import thread_map
 from netcourse.methods.kernels.least_squares import Problem
 from netcourse.methods.linear.inputs import drive, measured_curve
-from netcourse.methods.linear.noise import learn_noise, variance
+from netcourse.methods.linear.noise import learn_noise
 from netcourse.methods.linear.problem import FASTEST, Fit, Layout, integral_guess, pose, solve
 from netcourse.methods.linear.samples import Samples
 
@@ -123,7 +124,7 @@ class Objective:
         """Fits to fresh noisy copies of the fitted courses, first samples and inputs included; none that diverged."""
         samples = self.samples
         exact = np.where(samples.free, fit.levels + self.origin, samples.means)
-        spread = np.sqrt(variance(noise, exact) / np.where(samples.counts, samples.counts, np.nan))
+        spread = np.sqrt(noise_variance(noise, exact) / np.where(samples.counts, samples.counts, np.nan))
         spread[~samples.free & (samples.means == 0)] = 0  # a knockout's zeros are statements, not measurements
 
         def refit(stream: np.random.Generator) -> tuple[Fit, Objective]:
