@@ -83,6 +83,15 @@ def test_treatments_that_were_not_stated_are_noticed_and_make_no_edges():
     assert not network.called[candidates(8)].any()
 
 
+def test_one_node_that_strays_does_not_pass_for_treatments():
+    data = treated(stated=False)
+    calm = [
+        np.where(np.arange(8) == 0, c.values, 1 + 0.05 * np.random.default_rng(k).standard_normal((13, 8)))
+        for k, c in enumerate(data.courses)
+    ]
+    assert not netcourse.infer(data.with_values(calm), "bayes").diagnostics["warnings"]
+
+
 def test_prior_knowledge_is_kept_to(fitted):
     network, truth = fitted
     pairs = {

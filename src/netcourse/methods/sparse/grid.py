@@ -1,6 +1,6 @@
 """Time courses on a grid finer than their sampling, in units in which every node spans about 0 to 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -74,12 +74,19 @@ class Grid:
         """Paths (nodes, points) in the middle of each step, seen through a first-order delay of mean `lag`."""
         seen = paths.T.copy()
         if lag:
-            for point in np.flatnonzero(self.steps):
-                trail = (paths[:, point + 1] - paths[:, point]) * lag / self.steps[point]
-                behind = seen[point] - paths[:, point] + trail
-                seen[point + 1] = paths[:, point + 1] - trail + behind * np.exp(-self.steps[point] / lag)
+            # Over a step, how far it trails the path decays by `kept`, and grows with the path's rise.
+            points = np.flatnonzero(self.steps)
+            kept, behind = np.exp(-self.steps[points] / lag), np.zeros_like(seen)
+            grown = (seen[points + 1] - seen[points]) * ((1 - kept) * lag / self.steps[points])[:, np.newaxis]
+            for point, share, more in zip(points, kept, grown, strict=True):
+                behind[point + 1] = share * behind[point] + more
+            seen -= behind
         middle: Floats = (seen + seen[np.arange(len(seen)) + (self.steps > 0)]).T / 2
         return middle
+
+    def advanced(self, values: Floats, lag: float) -> Floats:
+        """`delayed` with time reversed: spreads what belongs to each step over the points that it was seen from."""
+        return replace(self, steps=np.roll(self.steps[::-1], -1)).delayed(values[:, ::-1], lag)[:, ::-1]
 
 
 def _with_stated_knockdowns(samples: Samples) -> Floats:

@@ -11,7 +11,7 @@ from netcourse.methods.sparse.wiring import DOSE_CHANCE
 
 _MOST_COURSES = 50
 _MOST_ENDS = 25
-_CONVINCING = 10.0  # in log evidence
+_CONVINCING = 5.0  # in log evidence; no target counts for more, since one that fits badly looks treated too
 
 
 def hidden_doses(fit: Fit) -> Floats:
@@ -28,7 +28,8 @@ def hidden_doses(fit: Fit) -> Floats:
     problems = fit.consulted()
 
     def evidence(doses: Floats) -> float:
-        return sum(_evidence(target, law, doses) for target, law in problems) if len(doses) else _CONVINCING
+        each = (min(_evidence(target, law, doses), _CONVINCING) for target, law in problems)
+        return sum(each) if len(doses) else _CONVINCING
 
     return max([none, *((within & (grid.times < end)).astype(float) for end in ends)], key=evidence)
 

@@ -1,12 +1,14 @@
 """One node's share of a fit: its rate laws, its noise and its hidden path."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from netcourse.core.arrays import Floats, Ints
+from netcourse.core.dynamics import noise_variance
 from netcourse.core.sigmoid_dynamics import gate
 from netcourse.methods.kernels.kalman import Relaxation, fit_noise, run_filter, smooth
 from netcourse.methods.kernels.sigmoid import SHARED, Target
@@ -16,6 +18,7 @@ from netcourse.methods.sparse.search import Found, Law
 
 _POWER = 0.75  # the noise law is fitted to the best rate laws, so the likelihood overstates their lead
 _KEPT_LAWS = 30
+_SURE = 0.9  # the probability from which an edge tells of its source
 _SATURATING = 8.0  # an error in the index with this variance spans the sigmoid
 
 
@@ -29,6 +32,8 @@ class Node:
         goal: The level that its inputs drive it towards during each step.
         doubt: The variance of its rate of change that comes from errors in its regulators' paths.
         noise: The noise law, as `Relaxation` defines it.
+        implied: For each sure regulator, what this node's measurements say of that input during each step: a precision,
+            and that times a value.
     """
 
     grid: Grid
@@ -41,6 +46,7 @@ class Node:
     rate: float
     noise: Floats
     found: Found | None = None
+    implied: Mapping[int, Floats] = field(default_factory=dict)
 
     @classmethod
     def unfitted(cls, grid: Grid, index: int, priors: Priors) -> "Node":
@@ -54,8 +60,8 @@ class Node:
     def relaxation(self) -> Relaxation:
         grid, index = self.grid, self.index
         level = np.abs(self.path) * grid.from_zero[index]
-        # Random births and deaths vary more where there is more.
-        jitter = 0.5 + (level if grid.from_zero[index] else np.full_like(level, 0.5))
+        # Births and deaths are random, and so vary more where there are more of them.
+        jitter = 0.1 + 0.7 * (level + np.abs(self.goal) if grid.from_zero[index] else np.ones_like(level))
         free_starts = grid.starts & ~grid.held[index]
         first = grid.measured[index, free_starts if free_starts.any() else grid.starts]
         variance = first.var() + (1e-3 if len(first) > 2 else 0.1)
@@ -75,18 +81,42 @@ class Node:
 
     def updated(self, found: Found, inputs: Floats, variances: Floats, priors: Priors) -> "Node":
         """The noise law and the path that follow from these rate laws. `variances` are those of the inputs."""
-        sets, modes, shares = found.sets[:_KEPT_LAWS], found.modes[:_KEPT_LAWS], found.shares[:_KEPT_LAWS]
+        sets, modes = found.sets[:_KEPT_LAWS], found.modes[:_KEPT_LAWS]
+        shares = found.shares[:_KEPT_LAWS] / found.shares[:_KEPT_LAWS].sum()
         (active, slopes), spans = activity(sets, modes, inputs), modes[:, 2:3] - modes[:, 1:2]
         rate, blur = math.exp(found.shares @ found.modes[:, 0]), (slopes**2 * variances[sets].mT).sum(axis=2)
-        doubts = (rate * spans * active * (1 - active)) ** 2 * blur / (1 + blur / _SATURATING)
-        goal, doubt = shares / shares.sum() @ np.array([modes[:, 1:2] + spans * active, doubts])
-        driven, noise = replace(self, goal=goal, doubt=doubt, rate=rate), self.noise.copy()
+        steepness = spans * active * (1 - active)
+        doubt = shares @ ((rate * steepness) ** 2 * blur / (1 + blur / _SATURATING))
+        driven = replace(self, goal=shares @ (modes[:, 1:2] + spans * active), doubt=doubt, rate=rate, found=found)
+        noise = self.noise.copy()
         fit_noise(driven.relaxation, noise, priors.noise, priors.noise_spread)
-        path, variance, foreseen = np.empty((3, len(goal)))
-        smooth(driven.relaxation, _filtered(driven.relaxation, noise), path, variance, foreseen)
+
+        node, pull, information = replace(driven, noise=noise)._smoothed(driven.relaxation)
+        implied = {}
+        for source in np.flatnonzero(found.inclusion[: priors.nodes] > _SURE).tolist():
+            law, term = np.nonzero(sets == source)
+            effect = shares[law] @ (steepness[law] * slopes[law, :, term]) * -np.expm1(-rate * self.grid.steps)
+            precision = effect**2 * information
+            implied[source] = np.array([precision, effect * pull + precision * inputs[source]])
+        return replace(node, implied=implied)
+
+    def smoothed(self, evidence: Floats) -> "Node":
+        """With its path given further measurements too: their precision, and that times their value."""
+        own = self.relaxation
+        single = noise_variance(np.exp(self.noise), own.level)
+        counts = own.counts + evidence[0] * single + 1e-12
+        measured = (own.counts * own.measured + evidence[1] * single) / counts
+        return replace(self._smoothed(own._replace(measured=measured, counts=counts))[0], foreseen=self.foreseen)
+
+    def _smoothed(self, relaxation: Relaxation) -> tuple["Node", Floats, Floats]:
+        """Also the slope and the curvature of the log likelihood by a shift in the level during each step."""
+        path, variance, foreseen = np.empty((3, len(self.goal)))
+        expected, spread, *_ = filtered = _filtered(relaxation, self.noise)
+        smooth(relaxation, filtered, path, variance, foreseen)
+        pull, information = np.roll([(path - expected) / spread, (spread - variance) / spread**2], -1, axis=1)
         held = self.grid.held[self.index]
         path[held], variance[held] = self.grid.measured[self.index, held], 0
-        return replace(driven, path=path, variance=variance, foreseen=foreseen, noise=noise, found=found)
+        return replace(self, path=path, variance=variance, foreseen=foreseen), pull, information
 
 
 def activity(sets: Ints, parameters: Floats, inputs: Floats) -> tuple[Floats, Floats]:

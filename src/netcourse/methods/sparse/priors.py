@@ -7,7 +7,12 @@ import numpy as np
 from netcourse.core.arrays import Floats
 from netcourse.methods.kernels.sigmoid import SHARED
 
-SPREADS = {"low": (0.2, 0.02, 0.06, 0.4), "high": (0.4, 0.15, 0.8), "bias": (4, 1.5, 2.5, 6), "weight": (7, 3, 4.5, 10)}
+SPREADS = {
+    "low": (0.2, 0.004, 0.02, 0.06, 0.4),
+    "high": (0.4, 0.15, 0.8),
+    "bias": (4, 1.5, 2.5, 6),
+    "weight": (7, 3, 4.5, 10),
+}
 """The standard deviations among which the evidence chooses. A fit begins with the first."""
 
 DOSE_WEIGHT = 4.0

@@ -1,6 +1,6 @@
 """Alternates between each target's rate laws, the nodes' hidden paths, and what all targets share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from netcourse.core.arrays import Floats
 from netcourse.core.parallel import thread_map
 from netcourse.methods.kernels.sigmoid import SHARED, Target
 from netcourse.methods.sparse.grid import Grid
+from netcourse.methods.sparse.hints import Hint, gather_hints, sharpen
 from netcourse.methods.sparse.node import Node
 from netcourse.methods.sparse.priors import SPREADS, Priors
 from netcourse.methods.sparse.search import CERTAIN, Found, Law, fit_laws, search
@@ -30,6 +31,7 @@ class Fit:
         doses: Shape (doses, points): the stated treatments, and then any hidden ones.
         lag: The mean delay with which regulators act, as when a transcript acts through its protein.
         knee: An amount x acts as arcsinh(x / knee): linearly below the knee, and by its logarithm above.
+        hints: What targets tell of their regulators. Only the search uses them, so that none is counted twice.
     """
 
     grid: Grid
@@ -39,6 +41,7 @@ class Fit:
     doses: Floats
     lag: float = _FIRST_LAG
     knee: float = _FIRST_KNEE
+    hints: list[Hint] = field(default_factory=list)
 
     @classmethod
     def begin(cls, grid: Grid, beliefs: Floats, doses: Floats) -> "Fit":
@@ -63,10 +66,8 @@ class Fit:
     @cached_property
     def inputs(self) -> Floats:
         """Shape (inputs, points), in the order of `Wiring`. A node's input is centred and rises by 1 over its range."""
-        knees = self.knees[:, np.newaxis]
-        bent = np.arcsinh(self.levels / knees) / np.arcsinh(1 / knees)
-        bent -= bent.mean(axis=2, keepdims=True)
-        return np.ascontiguousarray(np.vstack([bent[0], self.doses, bent[1]]))
+        by_others, by_themselves = _bent(self.levels, self.knees)
+        return np.ascontiguousarray(np.vstack([by_others, self.doses, by_themselves]))
 
     @cached_property
     def input_slopes(self) -> Floats:
@@ -89,10 +90,16 @@ class Fit:
 
     def searched(self, visits: int, regulated: bool = True) -> "Fit":
         """After a search of each target's rate laws, and a new look at its noise and path."""
-        inputs, priors, size = self.inputs, self.priors, len(self.nodes)
-        candidates, variances = inputs[:-size].T.copy(), self._input_variances()
+        priors, size = self.priors, len(self.nodes)
+        sharpened, apart = sharpen(self.nodes, self.hints)
+        view = replace(self, nodes=sharpened)
+        candidates, variances = view.inputs[:-size].T.copy(), view._input_variances()
+        targets, sources = np.array([hint[:2] for hint in self.hints], int).reshape(-1, 2).T
+        apart = _bent(self.grid.delayed(apart, self.lag), self.knees[sources])
 
         def update(node: Node) -> Node:
+            inputs, own = view.inputs.copy(), targets == node.index
+            inputs[sources[own]] = apart[own]
             odds = self.wiring.odds(node.index)
             log_odds = odds.each
             required = tuple(np.flatnonzero(log_odds >= CERTAIN).tolist())
@@ -106,8 +113,10 @@ class Fit:
         nodes = thread_map(update, self.nodes)
         priors = priors.pooled(np.log([node.rate for node in nodes]), np.array([node.noise for node in nodes]))
         fit = replace(self, nodes=nodes, priors=priors)
-        bare_shares = np.array([found.bare for found in fit.founds])
-        return replace(fit, wiring=self.wiring.like(fit.inclusion, bare_shares)) if regulated else fit
+        if not regulated:
+            return fit
+        wiring = self.wiring.like(fit.inclusion, np.array([found.bare for found in fit.founds]))
+        return replace(fit, wiring=wiring, hints=gather_hints(nodes, fit.inputs, fit.input_slopes, self.lag))
 
     def consulted(self) -> list[tuple[Target, Law]]:
         """Enough targets to settle what all of them share, each with its best rate law."""
@@ -128,3 +137,9 @@ class Fit:
             choices = [priors.spread_by(name, size) for size in sizes]
             priors = max(choices, key=lambda priors: evidence(inputs=fit.inputs, spread=priors.spread))
         return replace(fit, priors=priors)
+
+
+def _bent(levels: Floats, knees: Floats) -> Floats:
+    """Levels (..., nodes, points) as inputs."""
+    bent = np.arcsinh(levels / knees[:, np.newaxis]) / np.arcsinh(1 / knees[:, np.newaxis])
+    return np.asarray(bent - bent.mean(axis=-1, keepdims=True))

@@ -1,0 +1,67 @@
+"""The paths that bayes gives its regulators."""
+
+import numpy as np
+import pytest
+from scipy.integrate import solve_ivp
+
+from netcourse.core.knowledge import edge_beliefs
+from netcourse.methods.linear.samples import Samples
+from netcourse.methods.sparse.grid import Grid
+from netcourse.methods.sparse.hints import sharpen
+from netcourse.methods.sparse.rounds import Fit
+from netcourse.models import netsim
+from netcourse.models._noise import add_noise
+
+
+@pytest.fixture(scope="module")
+def case():
+    """A fit after a few rounds, and the true levels at its sampled points."""
+    rng = np.random.default_rng(0)
+    exact = netsim.simulate(rng, nodes=20, courses=10, times=(0, 0.4, 1, 1.5, 2, 3, 4, 5)).data
+    data = add_noise(exact, rng, 0.2)
+    grid = Grid.of(Samples.of(data))
+    fit = Fit.begin(grid, edge_beliefs(data), grid.doses).searched(8)
+    for _ in range(3):
+        fit = fit.reshaped().searched(8)
+    return fit, np.hstack([course.mean.T for course in exact.courses]) / grid.units[:, None]
+
+
+def test_a_delay_solves_its_equation_and_begins_anew_in_each_course(case):
+    grid, lag = case[0].grid, 0.7
+    path, last = np.random.default_rng(1).random(len(grid.steps)), slice(-15, None)
+    times, levels = grid.times[last], path[last]
+    solved = solve_ivp(
+        lambda t, seen: (np.interp(t, times, levels) - seen) / lag,
+        times[[0, -1]],
+        levels[:1],
+        t_eval=times,
+        max_step=0.005,
+    ).y[0]
+    assert grid.delayed(path[None], lag)[0, last][:-1] == pytest.approx((solved[1:] + solved[:-1]) / 2, abs=1e-4)
+
+
+@pytest.mark.parametrize("lag", [0, 0.7])
+def test_advancing_is_nearly_the_transpose_of_delaying(case, lag):
+    grid = case[0].grid
+    unit, inner = np.eye(len(grid.steps)), slice(1, 14)
+    delayed, advanced = grid.delayed(unit, lag)[inner, inner], grid.advanced(unit, lag)[inner, inner]
+    assert advanced == pytest.approx(delayed.T, abs=0.15 if lag else 1e-12)
+
+
+def test_hints_bring_regulators_nearer_to_their_true_levels(case):
+    fit, true = case
+    sources = sorted({hint.source for hint in fit.hints})
+
+    def error(nodes):
+        return np.mean([(nodes[source].path[fit.grid.sampled] - true[source]) ** 2 for source in sources])
+
+    assert error(sharpen(fit.nodes, fit.hints)[0]) < error(fit.nodes)
+
+
+def test_no_target_sees_its_own_hint(case):
+    fit = case[0]
+    first, *others = fit.hints
+    wrong = first._replace(evidence=first.evidence * [[1], [3]])
+    (nodes, apart), (misled, misled_apart) = (sharpen(fit.nodes, [hint, *others]) for hint in (first, wrong))
+    assert misled_apart[0] == pytest.approx(apart[0])
+    assert misled[first.source].path != pytest.approx(nodes[first.source].path, abs=0.01)
