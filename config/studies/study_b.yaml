@@ -101,7 +101,7 @@ studies:
         title: "Fig. 4: the HeLa cell cycle"
         caption: &stand_in >-
           The paper's two BioGRID networks were not found, so the reference is a stand-in: the Roller repository's list,
-          or the file that the experiment's option `reference` names. Scores are not comparable with the paper's.
+          unless the configuration names another. Scores are not comparable with the paper's.
           Held-out means the methods' defaults. Data of Whitfield et al. (2002).
         uses: [hela]
         inputs: &hela { tuned: study_b/tuned_hela.tsv }

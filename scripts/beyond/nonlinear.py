@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from beyond._comparison import in_order, plot_means, shared_legend
+from beyond._trends import LABELS
 from netcourse.plots.layout import layout
 from netcourse.plots.network import draw_network
 from netcourse.plots.style import letter, page
@@ -12,7 +13,7 @@ from study_a.estimates import by_panel
 from study_a.panels import strips
 from study_a.windows import bootstraps
 
-_MEASURES = {"signed_recall": "True edges found", "null_called": "Absent edges called"}
+_MEASURES = "signed_recall", "null_called"
 
 
 def build(results: Results, fixed_window: float) -> Output:
@@ -25,7 +26,7 @@ def build(results: Results, fixed_window: float) -> Output:
     cells = ((design, measure) for design in designs for measure in _MEASURES)
     for ax, panel, (design, measure) in zip(top.subplots(1, 4), "abcd", cells, strict=True):
         tables[panel] = plot_means(ax, designs[design], "noise", measure)
-        ax.set(xlabel="Noise level", ylabel=_MEASURES[measure], ylim=(0, 1.03 if measure == "signed_recall" else None))
+        ax.set(xlabel="Noise level", ylabel=LABELS[measure], ylim=(0, 1.03 if measure == "signed_recall" else None))
         letter(ax, panel, design)
 
     truth, methods = results.truths("cascade")[0].network, in_order(results.scores("cascade")["method"])

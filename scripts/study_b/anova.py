@@ -33,4 +33,6 @@ def build(results: Results, factor: str, only: Mapping[str, Any] | None = None) 
             claims[f"{effect}_{state}"] = Measurement(p < _SIGNIFICANCE, note=f"p = {p:.2g}; held-out, {other:.2g}.")
         claims[f"residual_{state}"] = Measurement(oracle["df"].iloc[-1])
     table = pd.concat(tables, names=["tuning", "noise"]).reset_index(["tuning", "noise"])
-    return Output(table.rename(columns=lambda name: name.replace("_", " ")), claims=claims)
+    return Output(
+        table.rename(columns=lambda name: "F ratio" if name == "F" else name.replace("_", " ")), claims=claims
+    )
