@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
-from scipy.linalg import expm
+from scipy.linalg import expm, expm_frechet
 
 from netcourse.methods.kernels.propagator import propagate
 from netcourse.methods.linear.coordinates import Coordinates
@@ -26,13 +26,27 @@ def decaying(rng, nodes):
     return rng.uniform(-1, 1, (nodes, nodes + 1)) - 2 * np.eye(nodes, nodes + 1)
 
 
-@given(seed=st.integers(0, 1000), nodes=st.integers(1, 6), speed=st.sampled_from([1e-3, 1, 40]))
+@given(seed=st.integers(0, 1000), nodes=st.integers(1, 12), speed=st.sampled_from([1e-3, 1, 40]))
 def test_levels_are_the_matrix_exponential(seed, nodes, speed):
     rng = np.random.default_rng(seed)
     rates, start = speed * decaying(rng, nodes), np.append(rng.random(nodes), 1)
     levels, _ = run(rates, np.ones(nodes, bool), np.tile(start, (len(TIMES), 1)))
     generator = np.vstack([rates, np.zeros(nodes + 1)])
     np.testing.assert_allclose(levels, [(expm(generator * t) @ start)[:nodes] for t in TIMES], rtol=1e-7, atol=1e-9)
+
+
+@pytest.mark.parametrize("nodes", [3, 12])
+def test_derivatives_are_the_frechet_derivative_and_leaving_them_out_changes_no_level(nodes):
+    rng = np.random.default_rng(nodes)
+    rates, direction, start = decaying(rng, nodes), decaying(rng, nodes), np.append(rng.random(nodes), 1)
+    free, drive = np.ones(nodes, bool), np.tile(start, (len(TIMES), 1))
+    levels, derivatives = run(rates, free, drive)
+    generator, change = (np.vstack([matrix, np.zeros(nodes + 1)]) for matrix in (rates, direction))
+    expected = [(expm_frechet(generator * t, change * t)[1] @ start)[:nodes] for t in TIMES]
+    np.testing.assert_allclose(derivatives[..., : rates.size] @ direction.ravel(), expected, rtol=1e-4, atol=1e-6)
+    alone = np.empty(levels.shape)
+    propagate(rates, TIMES, free, drive, alone, np.empty((*levels.shape, 0)))
+    np.testing.assert_allclose(alone, levels)
 
 
 def with_a_quadratic_input():

@@ -29,6 +29,7 @@ _TAYLOR = np.array([_FRACTIONS**term / math.factorial(term) for term in range(_T
 _TAYLOR_REACH = 0.75  # of norm × step; the series is then good to 1e-11
 _GAUSS_REACH = 24.0  # of norm × step; the derivatives are then good to 1e-3, and to 1e-9 at a quarter of it
 _MOST_PIECES = 64
+_FEW_SLOTS = 7  # up to here, a product of matrices takes less time than a call to BLAS
 
 
 @kernel
@@ -46,7 +47,7 @@ def propagate(rates: Floats, times: Floats, free: Bools, drive: Floats, levels: 
     nodes, columns = rates.shape
     width = derivatives.shape[2]
     generator, norm = _generator(rates, free, drive.shape[1])
-    slots = len(generator)
+    slots, powers = len(generator), _powers(generator)
     exponentials = np.empty((slots, slots, _LANES))
     inside = np.empty((slots, _LANES))
     state = np.empty(slots)
@@ -62,7 +63,7 @@ def propagate(rates: Floats, times: Floats, free: Bools, drive: Floats, levels: 
         if abs(interval - step * pieces) > 1e-12 * interval:
             pieces = 1 + int(min(norm * interval / _GAUSS_REACH, _MOST_PIECES))
             step = interval / pieces
-            _exponentiate(generator, norm, step, exponentials)
+            _exponentiate(powers, norm, step, 0 if width else _POINTS, exponentials)
         for slot in range(slots):
             if slot >= nodes or not free[slot]:
                 state[slot] = drive[row - 1, slot]
@@ -126,33 +127,53 @@ def _generator(rates: Floats, free: Bools, room: int) -> tuple[Floats, float]:
 
 
 @kernel
-def _exponentiate(generator: Floats, norm: float, step: float, out: Floats) -> None:
-    """exp(A step f) for each of the fractions f, by a Taylor series on a small step and repeated squaring."""
+def _powers(generator: Floats) -> Floats:
+    """The powers of A that the Taylor series takes, whatever the step: a flattened matrix a row."""
     slots = len(generator)
+    powers, known = np.empty(((_TERMS + 1) * slots, slots)), slots
+    for row in range(slots):
+        for column in range(slots):
+            powers[row, column], powers[slots + row, column] = row == column, generator[row, column]
+    while known < _TERMS * slots:  # the highest power times all before it
+        more, end = min(known, _TERMS * slots - known), known + slots
+        np.dot(powers[slots : slots + more], powers[known:end], powers[end : end + more])
+        known += more
+    return powers.reshape(_TERMS + 1, -1)
+
+
+@kernel
+def _exponentiate(powers: Floats, norm: float, step: float, first_lane: int, out: Floats) -> None:
+    """exp(A step f) for the fractions f from `first_lane` on, by a Taylor series on a small step and squaring."""
+    slots = len(out)
     squarings = 0
     while norm * step > _TAYLOR_REACH and squarings < 60:
         step, squarings = step / 2, squarings + 1
-    power, product = np.empty(slots), np.empty(slots)
-    for row in range(slots):
-        for column in range(slots):
-            power[column] = row == column
-            for lane in range(_LANES):
-                out[row, column, lane] = power[column]
-        for term in range(1, _TERMS + 1):
-            size = 0.0
+    factors, scale = np.empty(_TAYLOR.shape), 1.0
+    for term in range(_TERMS + 1):
+        for lane in range(_LANES):
+            factors[term, lane] = _TAYLOR[term, lane] * scale
+        scale *= step
+    np.dot(powers.T, factors, out.reshape(-1, _LANES))
+    if slots <= _FEW_SLOTS:
+        _square_together(out, squarings)
+        return
+    root, square = np.empty((slots, slots)), np.empty((slots, slots))
+    for lane in range(first_lane, _LANES):
+        for row in range(slots):
             for column in range(slots):
-                total = 0.0
-                for inner in range(slots):
-                    total += power[inner] * generator[inner, column]
-                product[column] = total * step
-                size += abs(total)
-            if size == 0:  # the rows of constants and inputs end early
-                break
+                root[row, column] = out[row, column, lane]
+        for _ in range(squarings):
+            np.dot(root, root, square)
+            root, square = square, root
+        for row in range(slots):
             for column in range(slots):
-                power[column] = entry = product[column]
-                for lane in range(_LANES):
-                    out[row, column, lane] += _TAYLOR[term, lane] * entry
+                out[row, column, lane] = root[row, column]
 
+
+@kernel
+def _square_together(out: Floats, squarings: int) -> None:
+    """Square the matrices of all lanes at once."""
+    slots = len(out)
     root = np.empty((slots, slots, _LANES))
     for _ in range(squarings):
         for row in range(slots):
