@@ -31,6 +31,12 @@ def test_a_good_study_is_confirmed_by_left_out_experiments():
     assert page == render(network)
 
 
+@pytest.mark.parametrize("method", ["bayes", "dlmra-ml"])
+def test_only_saturating_laws_carry_a_caution_on_their_weights(method):
+    network = netcourse.infer(random_linear.simulate(np.random.default_rng(0)).data, method)
+    assert ("signs more than their sizes" in render(network, left_out=0)) == (method == "bayes")
+
+
 def test_noise_is_not_confirmed():
     data = independent.simulate(np.random.default_rng(0), nodes=4, kind="random-walk").data
     assert "The model predicts data" not in render(netcourse.infer(data, "dlmra-ml"))

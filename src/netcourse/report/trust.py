@@ -7,6 +7,7 @@ import numpy as np
 
 from netcourse.core.courses import TimeCourses
 from netcourse.core.network import Network
+from netcourse.core.sigmoid_dynamics import SigmoidDynamics
 from netcourse.core.wording import listed
 from netcourse.planning.cautions import instability
 from netcourse.planning.replay import node_spreads, time_span
@@ -96,3 +97,6 @@ def _design(network: Network, data: TimeCourses) -> Iterator[Finding]:
         yield Finding("note", f"The data cannot pin down {unsure} of the weights. They are flagged and never called.")
     if np.isnan(network.lower).all():
         yield Finding("note", "This fit gives no intervals, so the uncertainty of each edge is unknown.")
+    elif isinstance(network.dynamics, SigmoidDynamics):
+        limit = "Their intervals assume that each node follows a few saturating inputs, and are too narrow otherwise."
+        yield Finding("note", f"Trust the weights' signs more than their sizes. {limit}")
