@@ -10,7 +10,7 @@ READY := .venv/ready
 
 paper: $(READY)
 	$(BIN)/snakemake --cores $(CORES) $(ARGUMENTS)
-	$(BIN)/snakemake --quiet all --report results/report.html $(ARGUMENTS)
+	$(BIN)/snakemake --quiet all --report results/report.html --report-stylesheet workflow/report/report.css $(ARGUMENTS)
 	@echo "Open results/report.html for every figure and table, and results/scorecard.html for the verdicts."
 	@cat results/missing.txt
 
