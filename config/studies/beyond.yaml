@@ -145,12 +145,15 @@ studies:
       calibration:
         title: Calibration on simulations
         caption: >-
-          (a-c) Ordered pairs in six bins of their stated probability, with binomial standard errors. (d) How often a
-          95 % interval holds the true weight, with 11 points. The dotted lines are perfect calibration.
+          (a-c) Ordered pairs in six bins of their stated probability, with Wilson's 95 % intervals. A bin with fewer than
+          five is not drawn. (d) How often a 95 % interval holds the true weight, with 11 points. The dotted lines are
+          perfect calibration.
         uses: [netsim, sirna, sparse, random]
       public_calibration:
         title: Calibration on DREAM4 and DREAM3
-        caption: Ordered pairs in six bins of their stated probability. DREAM4 pools its networks of 10 and 100 genes.
+        caption: >-
+          Ordered pairs in six bins of their stated probability, with Wilson's 95 % intervals. A bin with fewer than five
+          is not drawn. DREAM4 pools its networks of 10 and 100 genes.
         script: calibration:public
         uses: [dream4, dream4_large, dream3]
       speed:

@@ -82,7 +82,7 @@ studies:
         title: Accuracy and time against the number of nodes
         caption: >-
           Sparse linear networks with one regulator a node, a knockout of each node, 11 points and 10 % noise. Time is on
-          one core, after compilation. Bands are 95 % intervals of the mean over networks.
+          one core, after compilation. Bands are 95 % intervals of the mean over networks, and in (c) their range.
         uses: [size]
       oscillator:
         title: A sustained oscillator against the rate of sampling

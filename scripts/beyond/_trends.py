@@ -21,10 +21,13 @@ LABELS = {
 def plot_trend(
     ax: Axes, scores: pd.DataFrame, x: str, y: str, by: str = "method", first_colour: int = 0
 ) -> pd.DataFrame:
-    """A line for each value of `by`, with the 95 % interval of the mean. Gives the numbers that it drew."""
-    table = scores.groupby([by, x], sort=False)[y].agg(["mean", "sem", "count"]).reset_index()
+    """A line for each value of `by`, with the 95 % interval of the mean, or the range of times. Gives its numbers."""
+    groups = scores.groupby([by, x], sort=False)[y]
+    table = groups.agg(["mean", "sem", "count"]).reset_index()
     margin = table.pop("sem") * t.ppf(0.975, table["count"] - 1)
     table = table.assign(lower=table["mean"] - margin, upper=table["mean"] + margin)
+    if y == "seconds":  # a logarithmic axis has no room for an interval that reaches 0
+        table[["lower", "upper"]] = groups.agg(["min", "max"]).to_numpy()
     for number, (series, rows) in enumerate(table.groupby(by, sort=False), first_colour):
         rows = rows.sort_values(x)
         style = look(series) if by == "method" else {"marker": MARKERS[number], "color": PALETTE[number]}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from statsmodels.stats.proportion import proportion_confint
 
 from beyond._comparison import in_order, look, plot_means, shared_legend
 from beyond.public import DEVELOPMENT_NETWORKS
@@ -13,6 +14,7 @@ from pipeline.results import Output, Results
 from study_a.estimates import by_panel
 
 _BINS = [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1]
+_FEWEST_PAIRS = 5
 _PROBABILISTIC = ["auto", "bayes"]
 
 
@@ -63,10 +65,13 @@ def _plot_sets(axes: list[Axes], edges: Mapping[str, pd.DataFrame]) -> dict[str,
         binned = pairs.groupby(["method", np.digitize(pairs["score"], _BINS[1:-1])])
         table = binned.agg(probability=("score", "mean"), real=("exists", "mean"), pairs=("exists", "size"))
         table = table.reset_index("method").reset_index(drop=True)
+        table["lower"], table["upper"] = proportion_confint(
+            table["real"] * table["pairs"], table["pairs"], method="wilson"
+        )
         for method in in_order(table["method"]):
-            probability, real, count = table[table["method"] == method].iloc[:, 1:].to_numpy().T
-            error = np.sqrt(real * (1 - real) / count)
-            ax.errorbar(probability, real, error, elinewidth=0.6, capsize=0, **look(method))
+            rows = table[(table["method"] == method) & (table["pairs"] >= _FEWEST_PAIRS)]
+            error = (rows[["lower", "upper"]].T - rows["real"]).abs().to_numpy()
+            ax.errorbar(rows["probability"], rows["real"], error, elinewidth=0.6, capsize=0, **look(method))
         ax.plot([0, 1], [0, 1], ":", color=GREY, label="as stated")
         ax.set(xlabel="Stated probability", ylim=(-0.03, 1.03), xticks=[0, 0.5, 1])
         letter(ax, panel, title)
