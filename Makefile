@@ -9,7 +9,7 @@ READY := .venv/ready
 .PHONY: paper quick test test-slow test-slurm test-full lint bench setup lock
 
 paper: $(READY)
-	$(BIN)/snakemake --cores $(CORES) $(ARGUMENTS)
+	$(BIN)/snakemake --quiet reason --cores $(CORES) $(ARGUMENTS)
 	$(BIN)/snakemake --quiet all --report results/report.html --report-stylesheet workflow/report/report.css $(ARGUMENTS)
 	@echo "Open results/report.html for every figure and table, and results/scorecard.html for the verdicts."
 	@cat results/missing.txt

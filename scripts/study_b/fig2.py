@@ -17,8 +17,8 @@ from study_b.summaries import (
     SCORES,
     TSNI,
     TUNINGS,
+    f_by_tuning,
     finding,
-    listing,
     median_over_networks,
     medians,
     tuned,
@@ -70,9 +70,6 @@ def _controls(ax: Axes, scores: pd.DataFrame) -> list[pd.DataFrame]:
 def _claims(scores: pd.DataFrame) -> dict[str, Measurement]:
     oracle = where(scores, tuning="oracle")
     f, large = medians(oracle, "courses"), scores[scores["courses"] >= 10]
-    others = (
-        f"F by tuning: {listing(large.groupby('tuning')['f'].median())}, all pairs {large['f_all_pairs'].median():.2f}."
-    )
     lead = (f[BROKEN_STICK] - f[TSNI]).drop(1)
     return {
         "gain_broken_stick": _gain(where(oracle, method=BROKEN_STICK), 10),
@@ -81,7 +78,7 @@ def _claims(scores: pd.DataFrame) -> dict[str, Measurement]:
         "groups_help": finding((f.loc[20] > f.loc[1]).all(), "F of 20 courses less F of one", f.loc[20] - f.loc[1]),
         "tsni_best_alone": finding(f.loc[1].idxmax() == TSNI, "Median F", f.loc[1]),
         "broken_stick_best_in_groups": finding((lead.round(2) >= 0).all(), "Its lead in F, by group size", lead),
-        "group_f": median_over_networks(where(large, tuning="oracle"), note=others),
+        "group_f": median_over_networks(where(large, tuning="oracle"), note=f_by_tuning(large)),
         "group_ppv": median_over_networks(where(large, tuning="oracle"), "ppv"),
         "group_recall": median_over_networks(where(large, tuning="oracle"), "recall"),
     }

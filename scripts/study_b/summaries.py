@@ -71,6 +71,12 @@ def median_over_networks(table: pd.DataFrame, score: str = "f", note: str = "") 
     return Measurement(float(values.median()), median_error(values), note)
 
 
+def f_by_tuning(table: pd.DataFrame) -> str:
+    """A note with the F of every tuning and of calling all pairs, each as `median_over_networks` takes it."""
+    f = pd.Series({tuning: median_over_networks(rows).value for tuning, rows in table.groupby("tuning")})
+    return f"F by tuning: {listing(f)}. Calling all pairs gives {median_over_networks(table, 'f_all_pairs').value:.2f}."
+
+
 def first_network(table: pd.DataFrame, score: str = "f", note: str = "") -> Measurement:
     """The value for the network that is shown. Its standard error is the spread between networks like it."""
     values = table.groupby("replicate")[score].median()
