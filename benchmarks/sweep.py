@@ -32,7 +32,7 @@ NODES = (3, 10, 32)
 """With a course a node, the last has ten times the values of the usual 10."""
 TIMES = (0, 0.2, 0.5, 0.9, 1.4, 2, 3, 4.5, 6)
 POINTS = (3, 11, 110)
-OPTIONS = {"dlmra": {"bootstrap": 0}}  # its 200 further fits take minutes on 10 nodes
+OPTIONS = {"dlmra": {"bootstrap": 0}}  # the bootstrap is 200 further fits of the same kind
 
 Task = Callable[[int, Path], Callable[[], object]]
 """Prepares the input of the size with this index, in a scratch folder, and returns the work to time."""
