@@ -83,5 +83,6 @@ def _without_repeats(rows: list[tuple[str, ...]]) -> Iterator[tuple[bool, list[s
     [(False, ['a', 'x', '1']), (False, ['', 'y', '1']), (True, ['b', 'y', '1'])]
     """
     repeats = [0, *(int(np.argmin(np.equal(row, above))) for above, row in pairwise(rows))]
+    within_group = max(repeats)
     for row, count in zip(rows, repeats, strict=False):
-        yield row is not rows[0] and count < max(repeats), [""] * count + list(row[count:])
+        yield row is not rows[0] and count < within_group, [""] * count + list(row[count:])

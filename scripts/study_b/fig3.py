@@ -51,12 +51,13 @@ def _claims(scores: pd.DataFrame) -> dict[str, Measurement]:
     spread = {name: means.max() - means.min() for name, means in (("points", by_points), ("courses", by_courses))}
     bartlett, tsni = (f[method].unstack("points") for method in (BARTLETT, TSNI))
     advised = where(scores, points=10, courses=10)
+    tunings = f_by_tuning(advised)
     excess = spread["courses"] - spread["points"]
     sparse = pd.Series(f.T[5, 20] - f.T[10, 10])
     return {
-        "advised_f": median_over_networks(where(advised, tuning="oracle"), note=f_by_tuning(advised)),
+        "advised_f": median_over_networks(where(advised, tuning="oracle"), note=tunings),
         "advised_recall": median_over_networks(where(advised, tuning="oracle"), "recall"),
-        "a_priori_f": median_over_networks(where(advised, tuning="held-out"), note=f_by_tuning(advised)),
+        "a_priori_f": median_over_networks(where(advised, tuning="held-out"), note=tunings),
         "courses_matter_more": finding((excess > 0).all(), "Range of F over courses less that over points", excess),
         "broken_stick_tolerant": finding(
             spread["points"].idxmin() == BROKEN_STICK, "Range of F over points", spread["points"]

@@ -91,14 +91,14 @@ class Node:
         noise = self.noise.copy()
         fit_noise(driven.relaxation, noise, priors.noise, priors.noise_spread)
 
-        node, pull, information = replace(driven, noise=noise)._smoothed(driven.relaxation)
+        path, variance, foreseen, pull, information = self._posterior(driven.relaxation, noise)
         implied = {}
         for source in np.flatnonzero(found.inclusion[: priors.nodes] > _SURE).tolist():
             law, term = np.nonzero(sets == source)
             effect = shares[law] @ (steepness[law] * slopes[law, :, term]) * -np.expm1(-rate * self.grid.steps)
             precision = effect**2 * information
             implied[source] = np.array([precision, effect * pull + precision * inputs[source]])
-        return replace(node, implied=implied)
+        return replace(driven, path=path, variance=variance, foreseen=foreseen, noise=noise, implied=implied)
 
     def smoothed(self, evidence: Floats) -> "Node":
         """With its path given further measurements too: their precision, and that times their value."""
@@ -106,17 +106,18 @@ class Node:
         single = noise_variance(np.exp(self.noise), own.level)
         counts = own.counts + evidence[0] * single + 1e-12
         measured = (own.counts * own.measured + evidence[1] * single) / counts
-        return replace(self._smoothed(own._replace(measured=measured, counts=counts))[0], foreseen=self.foreseen)
+        path, variance, *_ = self._posterior(own._replace(measured=measured, counts=counts), self.noise)
+        return replace(self, path=path, variance=variance)
 
-    def _smoothed(self, relaxation: Relaxation) -> tuple["Node", Floats, Floats]:
-        """Also the slope and the curvature of the log likelihood by a shift in the level during each step."""
+    def _posterior(self, relaxation: Relaxation, noise: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+        """`path`, `variance`, `foreseen`, and the log likelihood's slope and curvature by a shift during each step."""
         path, variance, foreseen = np.empty((3, len(self.goal)))
-        expected, spread, *_ = filtered = _filtered(relaxation, self.noise)
+        expected, spread, *_ = filtered = _filtered(relaxation, noise)
         smooth(relaxation, filtered, path, variance, foreseen)
         pull, information = np.roll([(path - expected) / spread, (spread - variance) / spread**2], -1, axis=1)
         held = self.grid.held[self.index]
         path[held], variance[held] = self.grid.measured[self.index, held], 0
-        return replace(self, path=path, variance=variance, foreseen=foreseen), pull, information
+        return path, variance, foreseen, pull, information
 
 
 def activity(sets: Ints, parameters: Floats, inputs: Floats) -> tuple[Floats, Floats]:
