@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.errors import unknown
@@ -30,14 +31,21 @@ class Course:
         times: Strictly increasing, shape (times,).
         values: Shape (replicates, times, nodes); NaN where nothing was measured.
         perturbed: Each knocked-down node, with the fraction of it that is left (NaN if not stated).
-        treatments: For each label, whether it acts from each time to the next, shape (times,).
+        treatments: For each label, its dose from each time to the next, shape (times,). 0 is none, and a treatment
+            without a stated dose has 1, or True.
+        context: The cell line, subject or strain.
+        batches: Each sample's batch, shape (replicates, times). Samples of one batch were measured together.
+        censored: Which values are only known to lie below the number given, as `<0.1` is. Shaped as `values`.
     """
 
     name: str
     times: Floats
     values: Floats
     perturbed: Mapping[str, float] = field(default_factory=dict)
-    treatments: Mapping[str, Bools] = field(default_factory=dict)
+    treatments: Mapping[str, Floats | Bools] = field(default_factory=dict)
+    context: str = ""
+    batches: NDArray[np.str_] | None = None
+    censored: Bools | None = None
 
     @cached_property
     def counts(self) -> Ints:
@@ -51,6 +59,17 @@ class Course:
         mean: Floats = np.nansum(self.values, axis=0) / np.where(self.counts > 0, self.counts, np.nan)
         return mean
 
+    def at(self, rows: Ints | Bools | slice) -> "Course":
+        """These of its times alone."""
+        return replace(
+            self,
+            times=self.times[rows],
+            values=self.values[:, rows],
+            treatments={label: doses[rows] for label, doses in self.treatments.items()},
+            batches=None if self.batches is None else self.batches[:, rows],
+            censored=None if self.censored is None else self.censored[:, rows],
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class TimeCourses:
@@ -59,6 +78,8 @@ class TimeCourses:
     Attributes:
         scale: "linear" for levels, "log" for logarithms or log ratios.
         notes: What the reader assumed or left out, a sentence each.
+        targets: For a treatment that is a drug, the nodes whose activity it is known to block.
+        single_cells: Whether the replicates are single cells, each seen once, and not repeats of one mean.
     """
 
     nodes: tuple[str, ...]
@@ -66,11 +87,18 @@ class TimeCourses:
     scale: Literal["linear", "log"] = "linear"
     time_unit: str = ""
     notes: tuple[str, ...] = ()
+    targets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    single_cells: bool = False
 
     @cached_property
     def treatments(self) -> tuple[str, ...]:
         """Every treatment label, in natural order."""
         return tuple(sorted({label for c in self.courses for label in c.treatments}, key=natural_key))
+
+    @cached_property
+    def contexts(self) -> tuple[str, ...]:
+        """Every context, in natural order. Data that names none has the one context ""."""
+        return tuple(sorted({course.context for course in self.courses}, key=natural_key))
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -87,7 +115,7 @@ class TimeCourses:
         return np.array([node in course.perturbed for node in self.nodes])
 
     def doses(self, course: Course) -> Floats:
-        """1 where a treatment acts from a time to the next and 0 elsewhere, shape (times, treatments)."""
+        """Each treatment's dose from a time to the next, shape (times, treatments)."""
         doses = np.zeros((len(course.times), len(self.treatments)))
         for label, acting in course.treatments.items():
             doses[:, self.treatments.index(label)] = acting
@@ -103,17 +131,19 @@ class TimeCourses:
         columns = [self.index(node) for node in nodes]
         kept = set(nodes)
         courses = (
-            Course(
-                course.name,
-                course.times,
-                np.take(course.values, columns, axis=2),
-                {node: left for node, left in course.perturbed.items() if node in kept},
-                {node: np.ones(len(course.times), bool) for node in course.perturbed if node not in kept}
+            replace(
+                course,
+                values=np.take(course.values, columns, axis=2),
+                censored=None if course.censored is None else np.take(course.censored, columns, axis=2),
+                perturbed={node: left for node, left in course.perturbed.items() if node in kept},
+                treatments={node: np.ones(len(course.times)) for node in course.perturbed if node not in kept}
                 | dict(course.treatments),
             )
             for course in self.courses
         )
-        return replace(self, nodes=tuple(nodes), courses=tuple(courses))
+        targets = {label: tuple(node for node in blocked if node in kept) for label, blocked in self.targets.items()}
+        targets = {label: blocked for label, blocked in targets.items() if blocked}
+        return replace(self, nodes=tuple(nodes), courses=tuple(courses), targets=targets)
 
     def canonical(self) -> "TimeCourses":
         """Nodes by name and courses by content, so that no result depends on how a file was laid out."""
@@ -124,8 +154,10 @@ class TimeCourses:
 
 def _content(course: Course) -> tuple[Any, ...]:
     return (
+        natural_key(course.context),
         [natural_key(node) for node in sorted(course.perturbed, key=natural_key)],
         [natural_key(label) for label in sorted(course.treatments, key=natural_key)],
         course.times.tolist(),
         np.where(course.counts > 0, course.mean, np.inf).ravel().tolist(),
+        [course.treatments[label].tolist() for label in sorted(course.treatments, key=natural_key)],
     )

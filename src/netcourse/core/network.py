@@ -12,9 +12,24 @@ from numpy.typing import NDArray
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.dynamics import Dynamics
+from netcourse.core.findings import Check
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class ContextEdges:
+    """Arrays of shape (contexts, targets, sources), in the order of `TimeCourses.contexts`.
+
+    Attributes:
+        weight, score: As in `Network`, within each context.
+        departs: The probability that a context has a weight of its own, and not the one that the others share.
+    """
+
+    weight: Floats
+    score: Floats
+    departs: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +47,9 @@ class Network:
         basal, stimulus: Each node's production before the stimulus, and what the stimulus adds.
         diagnostics: Plain values that JSON can hold. "warnings" lists sentences that users should read.
         data: What the network was inferred from.
+        linked: The probability that a pair is connected at all: either way, or through something unmeasured.
+        reality_checks: What `checks` tabulates.
+        by_context: The edges in each context, if the data has several.
     """
 
     names: tuple[str, ...]
@@ -46,6 +64,9 @@ class Network:
     diagnostics: dict[str, Any] = field(default_factory=dict)
     dynamics: Dynamics | None = None
     data: TimeCourses | None = None
+    linked: Floats | None = None
+    reality_checks: tuple[Check, ...] = ()
+    by_context: ContextEdges | None = None
 
     @classmethod
     def of(
@@ -97,7 +118,15 @@ class Network:
         names = np.array(self.names, dtype=object)
         pairs = {"source": np.repeat(names, len(names)), "target": np.tile(names, len(names))}
         columns = ("weight", "lower", "upper", "score", "called", "flag")
-        return pd.DataFrame(pairs | {column: getattr(self, column).T.ravel() for column in columns})
+        linked = np.nan if self.linked is None else self.linked.T.ravel()
+        return pd.DataFrame(pairs | {column: getattr(self, column).T.ravel() for column in columns} | {"linked": linked})
+
+    @cached_property
+    def checks(self) -> "pd.DataFrame":
+        """A row per reality check: `check`, `value`, `verdict` and `advice`."""
+        import pandas as pd
+
+        return pd.DataFrame(self.reality_checks, columns=Check._fields)
 
     @cached_property
     def nodes(self) -> "pd.DataFrame":
