@@ -20,7 +20,7 @@ MESSY = {
     "spaces": "time  A    B\n0     1.5  1200.25\n30    2.5  -3\n120   0.5  NA\n",
     "R's row names": 'time,A,B\n"1",0,1.5,1200.25\n"2",30,2.5,-3\n"3",120,0.5,NA\n',
     "pandas' index": ",time,A,B\n0,0,1.5,1200.25\n1,30,2.5,-3\n2,120,0.5,\n",
-    "bookkeeping": "time,A,A_sd,B,Well,batch,who,actin\n0,1.5,.1,1200.25,1,1,x,1\n"
+    "bookkeeping": "time,A,A_sd,B,Well,lane,who,actin\n0,1.5,.1,1200.25,1,1,x,1\n"
     "30,2.5,.2,-3,2,1,y,1\n120,.5,.3,,3,2,x,1\n",
     "a pasted row": "time,A,B\n0,1.5,1200.25\n30,2.5,-3\n120,0.5,\n30,2.5,-3\n",
     "genes in rows": "Gene,t0,t30,t120,mean\nA,1.5,2.5,0.5,1.5\nB,1200.25,-3,,598\n",
@@ -32,7 +32,6 @@ REFUSED = {
     "time,A\n": "no rows of data",
     "time,A,B\n0,1,2\n": "line 2: the experiment 'course' has one time point",
     "time,A,B\n0,1,2\n\n1,low,3\n2,1,2\n": r"line 4, column 2 \(A\): 'low' is not a number",
-    "time,A,B\n0,1,2\n1,<0.1,3\n": "'<0.1' is not a number",
     "time,A,B\n0,1,2\n1,2,-inf\n": r"line 3, column 3 \(B\): the value is infinite",
     "time,A,A\n0,1,2\n1,2,3\n": "column 2 and column 3: the node name 'A' is repeated",
     "gene,0,1\n1-Mar,1,2\n1-Mar,2,3\n": "line 2 and line 3: the node name '1-Mar' is repeated",
@@ -102,7 +101,7 @@ def test_a_condition_in_another_column_is_not_pooled(column):
 def test_doses_of_a_treatment_are_told_apart(read_text):
     rows = "".join(f"{time},EGF,{dose},{time + dose / 7}\n" for time in (0, 1) for dose in (0, 1, 10))
     data = read_text("time,treatment,dose,A\n" + rows)
-    assert [list(course.treatments) for course in data.courses] == [[], ["EGF 1"], ["EGF 10"]]
+    assert [data.doses(course)[0, 0] for course in data.courses] == [0, 1, 10]
 
 
 def test_merged_cells_and_letter_case(read_text):
@@ -114,7 +113,7 @@ def test_merged_cells_and_letter_case(read_text):
 
 def test_the_notes_say_what_was_left_out(read_text):
     notes = " ".join(read_text(MESSY["bookkeeping"]).notes)
-    assert all(name in notes for name in ("A_sd", "Well", "batch", "who", "actin"))
+    assert all(name in notes for name in ("A_sd", "Well", "who", "actin"))
     assert "dates: 2-Sep" in " ".join(read_text("gene,0,1\n2-Sep,1,2\nA,2,3\n").notes)
 
 

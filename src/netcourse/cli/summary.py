@@ -72,7 +72,7 @@ def _course_row(course: Course) -> list[str]:
         ", ".join(times) if len(times) <= 8 else f"{len(times)} from {times[0]} to {times[-1]}",
         str(course.counts.max()),
         ", ".join(perturbed) or "-",
-        ", ".join(label + _windows(course.times, acting) for label, acting in course.treatments.items()) or "-",
+        ", ".join(label + _windows(course.times, acting > 0) for label, acting in course.treatments.items()) or "-",
     ]
 
 

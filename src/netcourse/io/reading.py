@@ -1,6 +1,6 @@
 """`netcourse.read`: from a user's tables to time courses."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from netcourse.io.parsing.samples import Measurements, combine
 from netcourse.io.parsing.scales import on_scale
 from netcourse.io.parsing.selection import choose
 from netcourse.io.parsing.sources import gather, is_path
+from netcourse.io.parsing.targets import with_targets
 
 _DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
@@ -28,6 +29,7 @@ def read(
     nodes: Collection[str] | None = None,
     regulators: Collection[str] | None = None,
     most_variable: int | None = None,
+    targets: Mapping[str, str | Collection[str]] | None = None,
 ) -> TimeCourses:
     """Read time courses in any of the layouts of docs/input.md. Their `notes` say what was assumed or left out.
 
@@ -39,6 +41,7 @@ def read(
         nodes: Keep these nodes.
         regulators: Keep these too. Of a table that is too large to fit, they are kept alone if nothing else is.
         most_variable: Keep this many of the most variable nodes too, and those that are perturbed.
+        targets: For each treatment that is a drug, the nodes whose activity it blocks.
 
     Raises:
         InputError: With the file, the place and the remedy.
@@ -63,7 +66,7 @@ def read(
     _refuse_repeats(found, data.nodes)
     if not data.nodes:
         raise InputError(f"{origin}: no node that is kept changes over time. Check the values and the list of nodes.")
-    return data
+    return with_targets(data, targets or {})
 
 
 def _names(names: Collection[str] | None) -> list[str] | None:

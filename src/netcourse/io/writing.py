@@ -48,26 +48,37 @@ def _cells(column: "pd.Series[Any]") -> list[Any]:
 
 
 def courses_table(data: TimeCourses) -> "pd.DataFrame":
-    """A row per sample, with only those optional columns that the design needs."""
+    """A row per sample, with only those optional columns that the design needs. It does not hold `targets`."""
     import pandas as pd
 
     table = pd.concat([pd.DataFrame(_design(course)) for course in data.courses], ignore_index=True)
-    unused = [role for role in ("perturbed", "remaining", "treatment") if (table[role] == "").all()]
+    optional = ("context", "batch", "perturbed", "remaining", "treatment")
+    unused = [role for role in optional if (table[role] == "").all()]
+    unused += ["dose"] if all(np.isin(data.doses(course), (0, 1)).all() for course in data.courses) else []
     unused += ["replicate"] if table["replicate"].max() == 1 else []
     table = table.drop(columns=unused).rename(columns={"time": f"time ({data.time_unit})"} if data.time_unit else {})
     values = np.vstack([course.values.reshape(-1, len(data.nodes)) for course in data.courses])
-    return pd.concat([table, pd.DataFrame(values, columns=list(data.nodes))], axis=1)
+    measured = pd.DataFrame(values, columns=list(data.nodes))
+    below = [np.zeros(c.values.shape, bool) if c.censored is None else c.censored for c in data.courses]
+    censored = np.vstack([flags.reshape(-1, len(data.nodes)) for flags in below])
+    for column in np.flatnonzero(censored.any(axis=0)):
+        cells = zip(values[:, column].tolist(), censored[:, column], strict=True)
+        measured[data.nodes[column]] = pd.Series([f"<{value!r}" if flag else value for value, flag in cells])
+    return pd.concat([table, measured], axis=1)
 
 
 def _design(course: Course) -> dict[str, Any]:
     replicates, times, _ = course.values.shape
     left = ["" if np.isnan(fraction) else str(float(fraction)) for fraction in course.perturbed.values()]
-    acting = [";".join(label for label, on in course.treatments.items() if on[time]) for time in range(times)]
+    acting = [{label: float(dose[t]) for label, dose in course.treatments.items() if dose[t]} for t in range(times)]
     return {
         "experiment": course.name,
+        "context": course.context,
         "replicate": np.repeat(np.arange(1, replicates + 1), times),
+        "batch": "" if course.batches is None else course.batches.ravel(),
         "perturbed": ";".join(course.perturbed),
         "remaining": ";".join(left) if any(left) else "",
-        "treatment": acting * replicates,
+        "treatment": [";".join(now) for now in acting] * replicates,
+        "dose": [";".join(repr(dose).removesuffix(".0") for dose in now.values()) for now in acting] * replicates,
         "time": np.tile(course.times, replicates),
     }

@@ -123,5 +123,5 @@ def _fill_down(design: dict[str, list[str]]) -> None:
     if not names or not names[0] or len(set(named)) < len(named):
         return
     for row in np.flatnonzero(np.array(names) == ""):
-        for role in design.keys() - {"treatment"}:
+        for role in design.keys() - {"treatment", "dose"}:
             design[role][row] = design[role][row] or design[role][row - 1]

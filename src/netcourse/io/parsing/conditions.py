@@ -1,14 +1,13 @@
 """What was done to each sample: the nodes that were knocked down, and the treatments that act."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from netcourse.core.courses import natural_key
 from netcourse.core.errors import InputError, unknown
 from netcourse.core.wording import listed
-from netcourse.io.parsing.headings import DOSE, words
+from netcourse.io.parsing.headings import words
 from netcourse.io.parsing.numbers import is_missing, parse_number
 from netcourse.io.parsing.samples import Sample, spellings
 
@@ -22,7 +21,7 @@ class Condition(NamedTuple):
     """`perturbed` pairs each node with the fraction of it that is left, or None."""
 
     perturbed: tuple[tuple[str, float | None], ...]
-    treatments: tuple[str, ...]
+    treatments: tuple[tuple[str, float], ...]
 
 
 def conditions(samples: Sequence[Sample], nodes: Sequence[str], notes: list[str]) -> list[Condition]:
@@ -65,19 +64,21 @@ def _fractions(sample: Sample, count: int) -> list[float | None]:
     return (left * count)[:count]
 
 
-def _treatments(samples: Sequence[Sample]) -> list[tuple[str, ...]]:
-    """A treatment that is given at several doses has a label for each, since its effect need not be proportional."""
-    parts = [
-        [p for p in map(str.strip, s.design.get("treatment", "").split(";")) if not _is_nothing(p)] for s in samples
-    ]
-    spelt = spellings(label for labels in parts for label in labels)
-    doses = [next((v for heading, v in s.settings.items() if DOSE.fullmatch(words(heading))), "") for s in samples]
-    given = [set() if dose in ("0", "0.0") else {spelt[p] for p in ps} for ps, dose in zip(parts, doses, strict=True)]
-    doses_of = defaultdict(set)
-    for labels, dose in zip(given, doses, strict=True):
-        for label in labels:
-            doses_of[label].add(dose)
-    return [
-        tuple(sorted(f"{label} {dose}".strip() if len(doses_of[label]) > 1 else label for label in labels))
-        for labels, dose in zip(given, doses, strict=True)
-    ]
+def _treatments(samples: Sequence[Sample]) -> list[tuple[tuple[str, float], ...]]:
+    """Each sample's treatments, with their doses."""
+    given = list(map(_dosed, samples))
+    spelt = spellings(label for pairs in given for label, _ in pairs)
+    return [tuple(sorted((spelt[label], dose) for label, dose in pairs)) for pairs in given]
+
+
+def _dosed(sample: Sample) -> list[tuple[str, float]]:
+    labels = [label.strip() for label in sample.design.get("treatment", "").split(";")]
+    text = sample.design.get("dose", "")
+    try:
+        doses = [1.0 if is_missing(dose.strip()) else parse_number(dose.strip(), ".") for dose in text.split(";")]
+    except ValueError:
+        doses = []
+    if len(doses) not in (1, len(labels)) or min(doses) < 0:
+        raise InputError(f"{sample.place}: the dose is {text!r}. Give a number of 0 or more for each treatment.")
+    pairs = zip(labels, doses * len(labels), strict=False)
+    return [(label, dose) for label, dose in pairs if dose and not _is_nothing(label)]

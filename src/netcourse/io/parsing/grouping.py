@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from netcourse.core.arrays import Floats
+from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses, natural_key
 from netcourse.core.errors import InputError
 from netcourse.core.wording import listed
@@ -26,6 +26,7 @@ class _Row(NamedTuple):
     time: float
     condition: Condition
     values: Floats
+    censored: Bools
 
     @property
     def replicate(self) -> str:
@@ -55,8 +56,10 @@ def time_courses(found: Measurements, notes: list[str]) -> TimeCourses:
     """Group by sheet and experiment, or else by what was perturbed; then by whatever else sets courses apart."""
     samples = found.samples
     times, unit = in_one_unit([s.time for s in samples], [s.place for s in samples], found.time_unit)
-    rows = list(map(_Row, samples, times.tolist(), conditions(samples, found.nodes, notes), found.values))
+    censored = np.zeros(found.values.shape, bool) if found.censored is None else found.censored
+    rows = list(map(_Row, samples, times.tolist(), conditions(samples, found.nodes, notes), found.values, censored))
     groups = _named_groups(rows)
+    groups = [part for group in groups for part in _by_context(group)]
     for heading in dict.fromkeys(heading for sample in samples for heading in sample.settings):
         groups = [part for group in groups for part in _by_setting(group, heading, notes)]
     groups = [part for group in groups for part in _by_run(group, notes)]
@@ -95,6 +98,11 @@ def _named_groups(rows: list[_Row]) -> list[_Group]:
         )
         groups.append(_Group((name,) if name and uses[name] == 1 else (sheet, name or perturbed), part))
     return groups
+
+
+def _by_context(group: _Group) -> list[_Group]:
+    parts = _by(group.rows, lambda row: row.sample.design.get("context", ""))
+    return group.split(parts) if len(parts) > 1 else [group]
 
 
 def _are_courses(parts: Iterable[list[_Row]]) -> bool:
@@ -137,7 +145,7 @@ def _by_run(group: _Group, notes: list[str]) -> list[_Group]:
 
 def _first_return(rows: list[_Row]) -> _Row | None:
     """The first row at which a replicate comes back, with new values, to a time that it had left."""
-    for replicate in _by(rows, lambda row: row.replicate).values():
+    for replicate in _by(rows, lambda row: (row.replicate, row.sample.design.get("batch"))).values():
         seen = {replicate[0].time: replicate[0].values.tobytes()}
         for before, row in pairwise(replicate):
             if seen.setdefault(row.time, row.values.tobytes()) != row.values.tobytes() and row.time != before.time:
@@ -146,7 +154,10 @@ def _first_return(rows: list[_Row]) -> _Row | None:
 
 
 def _by_treatment(group: _Group) -> list[_Group]:
-    parts = _by(group.rows, lambda row: " + ".join(row.condition.treatments) or "untreated")
+    def name(row: _Row) -> str:
+        return " + ".join(f"{label} {dose:g}".removesuffix(" 1") for label, dose in row.condition.treatments)
+
+    parts = _by(group.rows, lambda row: name(row) or "untreated")
     ends = {max(row.time for row in rows) for rows in parts.values()}
     return group.split(parts) if len(ends) == 1 and _are_courses(parts.values()) else [group]
 
@@ -161,10 +172,25 @@ def _course(group: _Group, notes: list[str]) -> Course:
     for rows in at_time.values():
         for row in (row for row in rows if row.condition.treatments != rows[0].condition.treatments):
             raise InputError(f"{row.sample.place}: {name!r} has other treatments at this time elsewhere. {_REMEDY}")
-    acting = [rows[0].condition.treatments for rows in at_time.values()]
-    treatments = {label: np.array([label in now for now in acting]) for label in sorted(set().union(*acting))}
-    values = _replicates([_without_copies(rows, notes) for rows in at_time.values()])
-    return Course(name, np.array(list(at_time)), values, _perturbed(name, group.rows), treatments)
+    acting = [dict(rows[0].condition.treatments) for rows in at_time.values()]
+    treatments = {label: np.array([now.get(label, 0.0) for now in acting]) for label in sorted(set().union(*acting))}
+    slots = _replicates([_without_copies(rows, notes) for rows in at_time.values()])
+    values = np.full((len(slots), len(at_time), len(group.rows[0].values)), np.nan)
+    censored, batches = np.zeros(values.shape, bool), np.full(values.shape[:2], "", object)
+    for replicate, slot in enumerate(slots):
+        for time, row in slot.items():
+            values[replicate, time], censored[replicate, time] = row.values, row.censored
+            batches[replicate, time] = row.sample.design.get("batch", "")
+    return Course(
+        name,
+        np.array(list(at_time)),
+        values,
+        _perturbed(name, group.rows),
+        treatments,
+        group.rows[0].sample.design.get("context", ""),
+        batches.astype(str) if batches.any() else None,
+        censored if censored.any() else None,
+    )
 
 
 def _perturbed(name: str, rows: list[_Row]) -> dict[str, float]:
@@ -196,15 +222,11 @@ def _without_copies(rows: list[_Row], notes: list[str]) -> list[_Row]:
     return list(kept.values())
 
 
-def _replicates(at_time: list[list[_Row]]) -> Floats:
-    """Shape (replicates, times, nodes). Rows that no label orders are ordered by a hash, never by their place."""
-    slots: dict[tuple[str, int], dict[int, Floats]] = {}
+def _replicates(at_time: list[list[_Row]]) -> list[dict[int, _Row]]:
+    """Each replicate's rows by time. Rows that no label orders are ordered by a hash, never by their place."""
+    slots: dict[tuple[str, int], dict[int, _Row]] = {}
     for time, rows in enumerate(at_time):
         for label, repeats in _by(rows, lambda row: row.replicate).items():
             for number, row in enumerate(sorted(repeats, key=lambda row: zlib.crc32(np.sort(row.values).tobytes()))):
-                slots.setdefault((label, number), {})[time] = row.values
-    order = sorted(slots, key=lambda slot: (natural_key(slot[0]), slot[1]))
-    values = np.full((len(slots), len(at_time), len(at_time[0][0].values)), np.nan)
-    for replicate, slot in enumerate(order):
-        values[replicate, list(slots[slot])] = list(slots[slot].values())
-    return values
+                slots.setdefault((label, number), {})[time] = row
+    return [slots[slot] for slot in sorted(slots, key=lambda slot: (natural_key(slot[0]), slot[1]))]

@@ -15,16 +15,18 @@ _ROLES = {
     "perturbed": "perturbed perturbednode perturbednodes knockdown knockout perturbation",
     "remaining": "remaining fractionremaining",
     "treatment": "treatment treatments",
+    "context": "context cellline",
+    "batch": "batch",
+    "dose": "dose doses",
     "node": "node nodes gene genes genesymbol genename symbol protein analyte targetname target variable geneid "
     "feature probe marker species",
     "value": "value values expression level abundance measurement intensity signal count counts ct cq foldchange fc "
     "log2fc logfc log2foldchange dct ddct deltact tpm fpkm cpm ctmean cqmean relativeexpression mean",
 }
-DESIGN = ("experiment", "replicate", "perturbed", "remaining", "treatment")
+DESIGN = ("experiment", "replicate", "perturbed", "remaining", "treatment", "context", "batch", "dose")
 """The roles, besides time, that say which course a sample belongs to."""
 
-DOSE = re.compile(r"(\w+ )?(dose|dosage|conc|concentration)")
-SETTING = re.compile(rf"{DOSE.pattern}|temperature|temp|moi|group|strain|genotype|cell line|sex|age")
+SETTING = re.compile(r"(\w+ )?(dose|dosage|conc|concentration)|temperature|temp|moi|group|strain|genotype|sex|age")
 """Conditions that the experimenter chose, which may tell experiments apart."""
 
 BOOKKEEPING = re.compile(

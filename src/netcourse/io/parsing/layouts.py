@@ -11,6 +11,7 @@ from netcourse.core.wording import listed
 from netcourse.io.parsing import formats
 from netcourse.io.parsing.columns import Rows, node_columns, spare_columns
 from netcourse.io.parsing.headings import DESIGN, is_annotation, role_of
+from netcourse.io.parsing.numbers import is_missing
 from netcourse.io.parsing.samples import Measurements, Sample, by_node, combine
 from netcourse.io.parsing.tables import Table
 from netcourse.io.parsing.times import IN_NAME, Time, parse_time
@@ -73,7 +74,9 @@ def _wide(table: Table, wanted: Collection[str]) -> Measurements:
     parts = []
     for replicate, named in _by_replicate(table, columns).items():
         nodes = [(name, f"{table.origin}, {table.columns[column]}") for column, name in named.items()]
-        parts.append(by_node("a row per sample", _as_replicate(rows, replicate), nodes, table.numbers(list(named))))
+        part = by_node("a row per sample", _as_replicate(rows, replicate), nodes, table.numbers(list(named)))
+        below = [[cell.startswith("<") and not is_missing(cell) for cell in table.labels(c)] for c in named]
+        parts.append(replace(part, censored=by_node("", rows, nodes, np.array(below).T).values.astype(bool)))
     return combine(parts)
 
 

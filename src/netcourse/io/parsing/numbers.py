@@ -63,7 +63,7 @@ def parse_number(cell: Cell, decimal: str) -> float:
 
 def _parse_typeset(cell: str, decimal: str) -> float:
     """A number with thousands marks, a percent sign or a printer's minus."""
-    text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-").removeprefix("<").strip()
     divisor, text = (100, text[:-1].strip()) if text.endswith("%") else (1, text)
     if not decimal and _EITHER.fullmatch(text):
         raise ValueError(f"the mark in {cell!r} may set off decimals or thousands. Give --decimal point or comma")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from netcourse.core.arrays import Floats
+from netcourse.core.arrays import Bools, Floats
 from netcourse.io.parsing.times import Time
 
 
@@ -46,6 +46,7 @@ class Measurements:
     repeated: dict[str, str] = field(default_factory=dict)
     quantity: str = ""
     time_unit: str = ""
+    censored: Bools | None = None
 
 
 def by_node(layout: str, samples: list[Sample], nodes: Sequence[tuple[str, str]], values: Floats) -> Measurements:
@@ -62,8 +63,10 @@ def combine(parts: Sequence[Measurements]) -> Measurements:
     columns = {node: column for column, node in enumerate(dict.fromkeys(n for part in parts for n in part.nodes))}
     samples = [sample for part in parts for sample in part.samples]
     values = np.full((len(samples), len(columns)), np.nan)
+    censored = np.zeros(values.shape, bool)
     for part, end in zip(parts, np.cumsum([len(part.samples) for part in parts]), strict=True):
-        values[end - len(part.samples) : end, [columns[node] for node in part.nodes]] = part.values
+        block = slice(end - len(part.samples), end), [columns[node] for node in part.nodes]
+        values[block], censored[block] = part.values, False if part.censored is None else part.censored
     measured, commonest = np.isfinite(values), dict[str, int]()
     counts = measured.sum(axis=0).tolist()
     for node, column in sorted(columns.items(), key=lambda item: (-counts[item[1]], item[0])):
@@ -79,6 +82,7 @@ def combine(parts: Sequence[Measurements]) -> Measurements:
         {node: place for part in parts for node, place in part.repeated.items()},
         parts[0].quantity,
         units.pop() if len(units) == 1 else "",
+        censored[:, list(columns.values())],
     )
 
 

@@ -1,0 +1,42 @@
+"""Contexts, batches, doses, drug targets and detection limits."""
+
+import numpy as np
+import pytest
+
+import netcourse
+from netcourse import InputError
+from netcourse.io.writing import courses_table, write_table
+
+STUDY = """experiment,context,replicate,batch,treatment,dose,time,pMEK,pERK
+a,BT20,x,gel1,EGF;trametinib,10;0.1,0,1.5,<0.1
+a,BT20,y,gel2,EGF;trametinib,10;0.1,0,1.6,0.2
+a,BT20,y,gel2,EGF,10,5,2.6,0.4
+a,BT20,x,gel3,EGF,10,5,2.5,0.3
+b,MCF7,x,gel1,EGF,1,0,1.1,0.5
+b,MCF7,x,gel1,EGF,1,5,2.1,0.7
+"""
+
+
+def test_the_design_columns_are_read_and_written_back(read_text, tmp_path):
+    first = read_text(STUDY)
+    write_table(courses_table(first), tmp_path / "again.tsv")
+    for data in (first, netcourse.read(tmp_path / "again.tsv"), netcourse.read(courses_table(first))):
+        a, b = data.courses
+        assert data.contexts == ("BT20", "MCF7") and b.censored is None
+        assert data.doses(a).tolist() == [[10, 0.1], [10, 0]] and data.doses(b).tolist() == [[1, 0], [1, 0]]
+        assert a.batches.tolist() == [["gel1", "gel3"], ["gel2", "gel2"]]
+        assert a.values.tolist() == [[[1.5, 0.1], [2.5, 0.3]], [[1.6, 0.2], [2.6, 0.4]]]
+        assert np.argwhere(a.censored).tolist() == [[0, 0, 1]]
+
+
+def test_a_negative_dose_is_refused(read_text):
+    with pytest.raises(InputError, match=r"line 6.*dose.*0 or more"):
+        read_text(STUDY.replace("EGF,1,0", "EGF,-1,0"))
+
+
+def test_targets_are_spelt_as_in_the_data(read_text):
+    assert read_text(STUDY, targets={"Trametinib": "pmek"}).targets == {"trametinib": ("pMEK",)}
+    with pytest.raises(InputError, match=r"no sample got.*Did you mean 'trametinib'"):
+        read_text(STUDY, targets={"trametinb": ["pMEK"]})
+    with pytest.raises(InputError, match="cannot block 'RAF', which is not a measured node"):
+        read_text(STUDY, targets={"trametinib": ["RAF"]})
