@@ -1,9 +1,11 @@
-# Needs only make and Python 3.11 or later. Name another interpreter with `make PYTHON=python3.12 ...`.
+# Needs only make and some Python 3, which installs uv. uv finds the Python of .python-version, or downloads it.
 PYTHON ?= python3
 CORES ?= all
 ARGUMENTS ?=
 BENCHMARKS ?= sweep command workflow dlmra dlmra_ml bayes paper_b planning
 BIN := .venv/bin
+UV := .tools/bin/uv
+INTERPRETER := .venv/python-$(shell cat .python-version)
 READY := .venv/ready
 
 .PHONY: paper quick test test-slow test-slurm test-full lint bench setup lock
@@ -42,15 +44,22 @@ bench: $(READY)
 
 setup: $(READY)
 
-$(READY): requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("netcourse needs Python 3.11 or later.")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.lock
-	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+# Outside the checkout, because pyenv reads .python-version too, and starts no Python here if it lacks that one.
+$(UV):
+	cd / && $(PYTHON) -m venv --clear "$(CURDIR)/.tools"
+	.tools/bin/python -m pip install --quiet --constraint requirements.lock uv
+
+$(INTERPRETER): | $(UV)
+	$(UV) venv --quiet --clear --seed .venv
+	touch $@
+
+$(READY): requirements.lock pyproject.toml $(INTERPRETER) | $(UV)
+	$(UV) pip install --quiet --python .venv --compile-bytecode --no-deps --requirement requirements.lock
+	$(UV) pip install --quiet --python .venv --no-deps --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q src scripts
 	touch $@
 
-# After a change to the dependencies in pyproject.toml. Needs uv.
-lock:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \
-		--quiet --output-file requirements.lock
+# After a change to the dependencies in pyproject.toml. ARGUMENTS=--upgrade moves every library to its latest release.
+lock: | $(UV)
+	$(UV) pip compile pyproject.toml --all-extras --universal --python-version $(shell cat .python-version) \
+		--no-header --no-annotate --quiet --output-file requirements.lock $(ARGUMENTS)
