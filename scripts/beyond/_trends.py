@@ -43,7 +43,7 @@ def plot_trend(
     return table.rename(columns={by: "series", "count": "networks"}).assign(measure=y)
 
 
-def log_axis(ax: Axes, values: "pd.Series[float]", label: str) -> None:
+def log_axis(ax: Axes, values: pd.Series[float], label: str) -> None:
     """A logarithmic x axis with a tick at each value."""
     ticks = sorted(values.unique())
     ax.set(xscale="log", xlabel=label)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,9 @@ def write_networks(path: str, fits: Iterable[Fit]) -> None:
 def read_networks(*paths: str) -> Iterator[Fit]:
     for key, columns in read_blocks(paths):
         size = math.isqrt(len(columns["weight"]) + 1) - 1
-        matrices = {name: columns[name][: size**2].reshape(size, size) for name in ("weight", *_EDGES_ONLY)}
+        matrices: dict[str, Any] = {
+            name: columns[name][: size**2].reshape(size, size) for name in ("weight", *_EDGES_ONLY)
+        }
         basal, stimulus = columns["weight"][size**2 :].reshape(2, size)
         names = tuple(columns["source"][:size])
         yield Fit(

@@ -37,7 +37,7 @@ def format_cell(value: Any) -> str:
     return str(value)
 
 
-def format_column(column: "pd.Series[Any]") -> list[str]:
+def format_column(column: pd.Series[Any]) -> list[str]:
     """Numbers share their decimals, so that they line up: enough for three digits of a typical one.
 
     >>> format_column(pd.Series([0.25, 1, 0.12345, 1e-9, None])), format_column(pd.Series([14, 7.5]))

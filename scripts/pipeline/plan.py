@@ -23,12 +23,12 @@ def code(script: str, *plugins: Path) -> str:
 class Experiment:
     """One model on a grid, its noise and bootstrap, and the methods that are fitted to it."""
 
-    plan: "Plan"
+    plan: Plan
     name: str
     spec: Config
 
     @property
-    def source(self) -> "Experiment":
+    def source(self) -> Experiment:
         """The experiment that makes the data: this one, unless it borrows another's."""
         return self.plan.experiments[self.spec["data"]] if "data" in self.spec else self
 
@@ -112,7 +112,7 @@ class Experiment:
 class Presentation:
     """One figure, table or data file of a study."""
 
-    plan: "Plan"
+    plan: Plan
     study: str
     name: str
     spec: Config

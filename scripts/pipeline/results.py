@@ -27,7 +27,7 @@ class Output:
     """A table, or a figure beside the table of its plotted numbers, and the claims that it measures."""
 
     table: pd.DataFrame
-    figure: "Figure | None" = None
+    figure: Figure | None = None
     claims: Mapping[str, Measurement] = field(default_factory=dict)
 
 

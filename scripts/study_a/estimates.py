@@ -53,7 +53,7 @@ def accuracies(parameters: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["noise", "points", "accuracy", "standard_error"])
 
 
-def oscillates(results: Results, design: str) -> "pd.Series[bool]":
+def oscillates(results: Results, design: str) -> pd.Series[bool]:
     """By replicate, whether the true Jacobian of a random network has complex eigenvalues."""
     truths = results.truths("random", design=design)
     return pd.Series({key["replicate"]: np.iscomplex(np.linalg.eigvals(true.weight)).any() for key, true in truths})

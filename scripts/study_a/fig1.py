@@ -87,7 +87,7 @@ def _claims(results: Results, parameters: pd.DataFrame) -> dict[str, Measurement
 
     def usually(outcomes: Floats) -> Measurement:
         return Measurement(
-            outcomes.mean() > 0.5, note=f"In {outcomes.sum():.0f} of {len(outcomes)} draws of the noise."
+            bool(outcomes.mean() > 0.5), note=f"In {outcomes.sum():.0f} of {len(outcomes)} draws of the noise."
         )
 
     sizes = parameters.groupby("parameter")["true_weight"].first()[PARAMETERS].abs()

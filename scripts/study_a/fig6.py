@@ -138,5 +138,5 @@ def _claims(levels: Levels) -> dict[str, Measurement]:
     }
 
 
-def _listed(shares: "pd.Series[float]") -> str:
+def _listed(shares: pd.Series[float]) -> str:
     return ", ".join(f"{name} {share:.2f}" for name, share in shares.items()) + "."

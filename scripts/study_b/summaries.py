@@ -60,7 +60,7 @@ def median_and_mean(table: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     return pd.concat(halves, names=["statistic"]).reset_index(level=0)
 
 
-def median_error(values: "pd.Series[float]") -> float:
+def median_error(values: pd.Series[float]) -> float:
     """The standard error of a median, for roughly normal values."""
     return float(np.sqrt(np.pi / 2) * values.sem())
 
@@ -88,7 +88,7 @@ def finding(holds: Any, what: str, values: Any) -> Measurement:
     return Measurement(bool(holds), note=f"{what}: {listing(values)}.")
 
 
-def listing(values: "pd.Series[Any]") -> str:
+def listing(values: pd.Series[Any]) -> str:
     """
     >>> listing(pd.Series({"a": 0.123, "b": 0.5}))
     'a 0.12, b 0.50'

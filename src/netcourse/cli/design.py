@@ -96,7 +96,7 @@ def _plan(fit: Path, out: Path | None, options: dict[str, Any], cores: int | Non
     say(f"Wrote {ranking} and {sheet}. Fill in the sheet, and give it to `netcourse infer` with the pilot's data.")
 
 
-def _summarise(plan: "Design") -> None:
+def _summarise(plan: Design) -> None:
     say("The experiments to do, best first:")
     rows = [("experiment", "alone it would give", "sample at")]
     for row in plan.ranking[plan.ranking["samples"] > 0].to_dict("records"):

@@ -87,7 +87,7 @@ def _schedules(requests: Sequence[str]) -> dict[str, list[tuple[float, float]]]:
     return windows
 
 
-def _summarise(prediction: "Prediction") -> None:
+def _summarise(prediction: Prediction) -> None:
     """The last time of the nodes that move most."""
     table = prediction.table
     last = table[table["time"] == table["time"].max()]

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from filelock import FileLock
@@ -17,13 +17,11 @@ from platformdirs import user_cache_path
 from netcourse.core.clock import paused
 from netcourse.core.fingerprint import fingerprint
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 # Sums may be reordered, so that they vectorise; NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz"}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function on first use, and keep the result on disk.
 
     It runs without the interpreter lock, and dividing by zero gives infinity or NaN, as in NumPy.

@@ -59,7 +59,7 @@ class Course:
         mean: Floats = np.nansum(self.values, axis=0) / np.where(self.counts > 0, self.counts, np.nan)
         return mean
 
-    def at(self, rows: Ints | Bools | slice) -> "Course":
+    def at(self, rows: Ints | Bools | slice) -> Course:
         """These of its times alone."""
         return replace(
             self,
@@ -121,12 +121,12 @@ class TimeCourses:
             doses[:, self.treatments.index(label)] = acting
         return doses
 
-    def with_values(self, values: Sequence[Floats]) -> "TimeCourses":
+    def with_values(self, values: Sequence[Floats]) -> TimeCourses:
         """The same design with other values, one array a course."""
         courses = (replace(c, values=v) for c, v in zip(self.courses, values, strict=True))
         return replace(self, courses=tuple(courses))
 
-    def select(self, nodes: Sequence[str]) -> "TimeCourses":
+    def select(self, nodes: Sequence[str]) -> TimeCourses:
         """These nodes alone, in this order. Perturbing a node that is left out becomes a treatment."""
         columns = [self.index(node) for node in nodes]
         kept = set(nodes)
@@ -145,7 +145,7 @@ class TimeCourses:
         targets = {label: blocked for label, blocked in targets.items() if blocked}
         return replace(self, nodes=tuple(nodes), courses=tuple(courses), targets=targets)
 
-    def canonical(self) -> "TimeCourses":
+    def canonical(self) -> TimeCourses:
         """Nodes by name and courses by content, so that no result depends on how a file was laid out."""
         nodes = tuple(sorted(self.nodes, key=natural_key))
         data = self if nodes == self.nodes else self.select(nodes)

@@ -83,7 +83,7 @@ class Network:
         stimulus: Floats | None = None,
         diagnostics: Mapping[str, Any] | None = None,
         dynamics: Dynamics | None = None,
-    ) -> "Network":
+    ) -> Network:
         """A network with NaN for all that is left out, in which no flagged edge is called.
 
         >>> net = Network.of(["a", "b"], called=np.ones((2, 2), bool), flags={"bound": np.eye(2, dtype=bool)})
@@ -111,7 +111,7 @@ class Network:
         )
 
     @cached_property
-    def edges(self) -> "pd.DataFrame":
+    def edges(self) -> pd.DataFrame:
         """A row per ordered pair, self-edges included, by source and then by target."""
         import pandas as pd
 
@@ -119,17 +119,19 @@ class Network:
         pairs = {"source": np.repeat(names, len(names)), "target": np.tile(names, len(names))}
         columns = ("weight", "lower", "upper", "score", "called", "flag")
         linked = np.nan if self.linked is None else self.linked.T.ravel()
-        return pd.DataFrame(pairs | {column: getattr(self, column).T.ravel() for column in columns} | {"linked": linked})
+        return pd.DataFrame(
+            pairs | {column: getattr(self, column).T.ravel() for column in columns} | {"linked": linked}
+        )
 
     @cached_property
-    def checks(self) -> "pd.DataFrame":
+    def checks(self) -> pd.DataFrame:
         """A row per reality check: `check`, `value`, `verdict` and `advice`."""
         import pandas as pd
 
         return pd.DataFrame(self.reality_checks, columns=Check._fields)
 
     @cached_property
-    def nodes(self) -> "pd.DataFrame":
+    def nodes(self) -> pd.DataFrame:
         """A row per node, with its basal and stimulated production."""
         import pandas as pd
 

@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
 from netcourse.core.errors import InputError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, the steps finished and the steps in all."""
 
@@ -43,7 +40,7 @@ def report_progress(task: str, done: int, total: int) -> None:
         progress(task, done, total)
 
 
-def thread_map(function: Callable[[Item], Result], items: Sequence[Item], task: str = "") -> list[Result]:
+def thread_map[Item, Result](function: Callable[[Item], Result], items: Sequence[Item], task: str = "") -> list[Result]:
     """`function` of each item, in order. Give each item its own seed, so that the cores change no result."""
     threads = min(_cores.get(), len(items))
     pool = ThreadPoolExecutor(threads) if threads > 1 else None

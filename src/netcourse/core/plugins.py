@@ -2,6 +2,7 @@
 
 import inspect
 import pkgutil
+from annotationlib import Format
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -83,7 +84,7 @@ def _origin(module: str) -> str | None:
 
 @cache
 def _keyword_defaults(function: Callable[..., Any]) -> dict[str, Any]:
-    parameters = inspect.signature(function).parameters.values()
+    parameters = inspect.signature(function, annotation_format=Format.FORWARDREF).parameters.values()
     return {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
 
 

@@ -66,7 +66,7 @@ class Candidates(NamedTuple):
         gaps = [sum(abs(value - values[name]) for name, value in options.items()) for options in self.options]
         return Setting(int(np.argmin(gaps)), int(np.abs(QUORUMS - values["quorum"]).argmin()))
 
-    def first(self, courses: int) -> "Candidates":
+    def first(self, courses: int) -> Candidates:
         """The first courses of each network alone."""
         return Candidates(self.options, self.called[:, :, :courses], self.voting[:, :courses])
 

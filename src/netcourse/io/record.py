@@ -108,7 +108,7 @@ def _dynamics(address: str, arrays: Mapping[str, Any], path: Path) -> Dynamics:
         raise refusal
     try:
         kind = pkgutil.resolve_name(address)
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         raise refusal from None
     dynamics: Dynamics = kind(**{field.name: arrays[f"dynamics/{field.name}"] for field in dataclasses.fields(kind)})
     return dynamics

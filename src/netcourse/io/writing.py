@@ -29,7 +29,7 @@ def unescape(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def write_table(table: "pd.DataFrame", path: str | Path) -> None:
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
     """Write UTF-8 with commas if the name ends in .csv, and with tabs otherwise. What is missing is left blank."""
     delimiter = "," if Path(path).suffix.lower() == ".csv" else "\t"
     columns = (_cells(column) for _, column in table.items())
@@ -39,15 +39,15 @@ def write_table(table: "pd.DataFrame", path: str | Path) -> None:
         writer.writerows(zip(*columns, strict=True))
 
 
-def _cells(column: "pd.Series[Any]") -> list[Any]:
+def _cells(column: pd.Series[Any]) -> list[Any]:
     cells: list[Any] = column.astype(object).where(column.notna(), "").tolist()
     if column.dtype.kind in "fiub":
         return cells
     escaped = {cell: escape(cell) for cell in set(cells) if isinstance(cell, str)}
-    return list(map(escaped.get, cells, cells))
+    return list(map(escaped.get, cells, cells, strict=False))
 
 
-def courses_table(data: TimeCourses) -> "pd.DataFrame":
+def courses_table(data: TimeCourses) -> pd.DataFrame:
     """A row per sample, with only those optional columns that the design needs. It does not hold `targets`."""
     import pandas as pd
 

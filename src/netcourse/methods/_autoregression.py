@@ -31,7 +31,7 @@ class Steps(NamedTuple):
     units: Floats
 
     @classmethod
-    def of(cls, data: TimeCourses, method: str) -> "Steps":
+    def of(cls, data: TimeCourses, method: str) -> Steps:
         nodes = len(data.nodes)
         TooManyNodes.check(method, nodes, _MOST_NODES)
         samples = Samples.of(data)

@@ -91,7 +91,7 @@ def simulate(
     limits = fractions_left(remaining if remaining_between is None else remaining_between)
     fractions = rng.uniform(min(limits), max(limits), len(_NAMES)).tolist()
     unperturbed, *perturbed = _levels(chosen, fractions, sampled)
-    courses = map(inhibited, _NAMES, fractions, [sampled] * len(_NAMES), perturbed)
+    courses = map(inhibited, _NAMES, fractions, [sampled] * len(_NAMES), perturbed, strict=True)
     return Simulation(TimeCourses(_NAMES, (vehicle(sampled, unperturbed), *courses)), _truth(chosen))
 
 

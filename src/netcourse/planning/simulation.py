@@ -27,7 +27,7 @@ class Conditions:
     slope: Floats
 
     @classmethod
-    def free(cls, times: Floats, nodes: int, treatments: int) -> "Conditions":
+    def free(cls, times: Floats, nodes: int, treatments: int) -> Conditions:
         """Nothing is held or given, until `inhibit`, `follow` or a dose says so."""
         shape = len(times), nodes
         return cls(times, np.zeros((len(times), treatments)), np.zeros(shape, bool), *np.zeros((3, *shape)))

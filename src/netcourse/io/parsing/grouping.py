@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from netcourse.io.parsing.conditions import Condition, conditions
 from netcourse.io.parsing.samples import Measurements, Sample, spellings
 from netcourse.io.parsing.times import in_one_unit
 
-Key = TypeVar("Key", bound=Hashable)
 _REMEDY = "Name each row's time course in a column headed 'experiment'."
 
 
@@ -48,7 +47,7 @@ class _Group(NamedTuple):
         unnamed = "vehicle" if "perturbed" in self.rows[0].sample.design else "course"
         return ", ".join(filter(None, self.name)) or unnamed
 
-    def split(self, parts: dict[str, list[_Row]]) -> list["_Group"]:
+    def split(self, parts: dict[str, list[_Row]]) -> list[_Group]:
         return [_Group((*self.name, name), rows) for name, rows in parts.items()]
 
 
@@ -57,7 +56,11 @@ def time_courses(found: Measurements, notes: list[str]) -> TimeCourses:
     samples = found.samples
     times, unit = in_one_unit([s.time for s in samples], [s.place for s in samples], found.time_unit)
     censored = np.zeros(found.values.shape, bool) if found.censored is None else found.censored
-    rows = list(map(_Row, samples, times.tolist(), conditions(samples, found.nodes, notes), found.values, censored))
+    rows = list(
+        map(
+            _Row, samples, times.tolist(), conditions(samples, found.nodes, notes), found.values, censored, strict=False
+        )
+    )
     groups = _named_groups(rows)
     groups = [part for group in groups for part in _by_context(group)]
     for heading in dict.fromkeys(heading for sample in samples for heading in sample.settings):
@@ -72,7 +75,7 @@ def time_courses(found: Measurements, notes: list[str]) -> TimeCourses:
     return TimeCourses(tuple(found.nodes), tuple(named), time_unit=unit)
 
 
-def _by(rows: Iterable[_Row], key: Callable[[_Row], Key]) -> dict[Key, list[_Row]]:
+def _by[Key: Hashable](rows: Iterable[_Row], key: Callable[[_Row], Key]) -> dict[Key, list[_Row]]:
     parts: dict[Key, list[_Row]] = {}
     for row in rows:
         parts.setdefault(key(row), []).append(row)

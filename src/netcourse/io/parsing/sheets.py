@@ -57,7 +57,7 @@ def open_sheets(path: str | Path) -> list[Sheet]:
     raise InputError(f"{path} is empty. Save the table in it, with its headings.")
 
 
-def frame_sheet(frame: "pd.DataFrame", origin: str = "the data frame") -> Sheet:
+def frame_sheet(frame: pd.DataFrame, origin: str = "the data frame") -> Sheet:
     """A data frame under its headings, which count as row 1. An index that says anything becomes a column."""
     if any(frame.index.names) or frame.index.dtype.kind not in "iu":
         frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)

@@ -103,11 +103,11 @@ class Table:
                 raise self.error(row, column, f"{problem}. Give the time since the start, such as 30, 30 min or 2h")
         return [times[cell] for cell in cells]
 
-    def part(self, rows: list[int]) -> "Table":
+    def part(self, rows: list[int]) -> Table:
         """These rows alone."""
         return replace(self, cells=self.cells[rows], rows=[self.rows[row] for row in rows])
 
-    def transposed(self) -> "Table":
+    def transposed(self) -> Table:
         """The table with its first column as its headings."""
         grid = np.vstack([np.array(self.headings, object), self.cells]).T
         headings, columns = [label(cell) for cell in grid[0]], ["the headings", *self.rows]

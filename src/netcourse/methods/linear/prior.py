@@ -94,7 +94,7 @@ class Prior:
     counts: Floats
 
     @classmethod
-    def of(cls, layout: Layout, beliefs: Floats, transitions: bool, logs: bool) -> "Prior":
+    def of(cls, layout: Layout, beliefs: Floats, transitions: bool, logs: bool) -> Prior:
         """For the layout's parameters, then the basal productions. Proportions and log ratios have none of those."""
         nodes = layout.shape[0]
         table, stated = np.full(layout.shape, EFFECT), np.full(layout.shape, np.nan)

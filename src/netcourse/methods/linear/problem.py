@@ -20,7 +20,7 @@ class Layout(NamedTuple):
     balance: Ints
 
     @classmethod
-    def of(cls, allowed: Bools, transitions: bool) -> "Layout":
+    def of(cls, allowed: Bools, transitions: bool) -> Layout:
         """The allowed rates (nodes, columns). With transitions there is no constant, and every column sums to zero."""
         nodes, columns = allowed.shape
         if not transitions:

@@ -35,7 +35,7 @@ class Samples:
     time_unit: float
 
     @classmethod
-    def of(cls, data: TimeCourses) -> "Samples":
+    def of(cls, data: TimeCourses) -> Samples:
         """Levels in units of each node's root mean square, and times in units of the geometric mean step."""
         courses = data.courses
         first = np.cumsum([0, *(len(course.times) for course in courses)])
@@ -67,7 +67,7 @@ class Samples:
             time_unit=time_unit,
         )
 
-    def in_units(self, factors: Floats) -> "Samples":
+    def in_units(self, factors: Floats) -> Samples:
         """The same samples with every node's unit multiplied by its factor."""
         return replace(self, means=self.means / factors, scatter=self.scatter / factors**2, units=self.units * factors)
 
@@ -105,7 +105,7 @@ class Samples:
         """The means with straight lines across gaps, and a node's overall mean where a course lacks it."""
         levels, measured = self.means.copy(), self.counts > 0
         for node in np.flatnonzero(~measured.all(axis=0)):
-            usual = levels[measured[:, node], node].sum() / max(measured[:, node].sum(), 1)
+            usual = levels[measured[:, node], node].sum() / max(int(measured[:, node].sum()), 1)
             for rows in self.rows:
                 times, known = self.times[rows], measured[rows, node]
                 levels[rows, node] = np.interp(times, times[known], levels[rows, node][known]) if known.any() else usual

@@ -31,7 +31,7 @@ class Scatter:
     misfit: Floats
 
     @classmethod
-    def of(cls, samples: Samples, errors: Floats, leverage: Floats, uncertainty: Floats | float) -> "Scatter":
+    def of(cls, samples: Samples, errors: Floats, leverage: Floats, uncertainty: Floats | float) -> Scatter:
         """From the errors of the means and their leverages, shape (rows, nodes). The misfit is a generous guess."""
         levels = np.hypot(samples.bridged - errors, uncertainty)
         freedom, repeats = samples.fitted * (1 - leverage), np.maximum(samples.counts - 1, 0)
@@ -47,7 +47,7 @@ class Scatter:
         inflation = np.maximum(total / count, 1) * (1 + correlation) / (1 - correlation)
         return cls(samples, levels, noise, inflation, 0.3 * np.hypot(*noise))
 
-    def with_misfit(self, squares: Floats, freedom: Floats) -> "Scatter":
+    def with_misfit(self, squares: Floats, freedom: Floats) -> Scatter:
         """Learn the misfit from each node's squared shifts and their degrees of freedom (MacKay's update)."""
         common = (squares.sum() + np.mean((_USUAL_MISFIT * self.size) ** 2)) / (freedom.sum() + 1)
         return replace(self, misfit=np.sqrt((squares + common) / (freedom + 1)).clip(LEAST_NOISE / 10, 0.5))

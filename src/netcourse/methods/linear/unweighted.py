@@ -120,7 +120,7 @@ class Objective:
         left = max(1 - len(fit.parameters) / freedom.sum(), 1 / freedom.sum())
         return learn_noise(fit.levels + self.origin, self.squares(fit), left * freedom, proportional)
 
-    def bootstrap(self, fit: Fit, noise: Floats, rng: np.random.Generator, count: int) -> list[tuple[Fit, "Objective"]]:
+    def bootstrap(self, fit: Fit, noise: Floats, rng: np.random.Generator, count: int) -> list[tuple[Fit, Objective]]:
         """Fits to fresh noisy copies of the fitted courses, first samples and inputs included; none that diverged."""
         samples = self.samples
         exact = np.where(samples.free, fit.levels + self.origin, samples.means)

@@ -37,7 +37,7 @@ class Grid:
     time_unit: float
 
     @classmethod
-    def of(cls, samples: Samples) -> "Grid":
+    def of(cls, samples: Samples) -> Grid:
         levels = _with_stated_knockdowns(samples)
         bottom, top = np.quantile(levels, [1 - _TOP, _TOP], axis=0)
         from_zero = (bottom > -0.2 * top) & (samples.data.scale == "linear")

@@ -49,7 +49,7 @@ class Node:
     implied: Mapping[int, Floats] = field(default_factory=dict)
 
     @classmethod
-    def unfitted(cls, grid: Grid, index: int, priors: Priors) -> "Node":
+    def unfitted(cls, grid: Grid, index: int, priors: Priors) -> Node:
         lines = grid.measured[index]
         zeros = np.zeros_like(lines)
         return cls(
@@ -79,7 +79,7 @@ class Node:
     def best_laws(self) -> list[Law]:
         return [self.found.law(rank) for rank in range(min(_KEPT_LAWS, len(self.found.sets)))] if self.found else []
 
-    def updated(self, found: Found, inputs: Floats, variances: Floats, priors: Priors) -> "Node":
+    def updated(self, found: Found, inputs: Floats, variances: Floats, priors: Priors) -> Node:
         """The noise law and the path that follow from these rate laws. `variances` are those of the inputs."""
         sets, modes = found.sets[:_KEPT_LAWS], found.modes[:_KEPT_LAWS]
         shares = found.shares[:_KEPT_LAWS] / found.shares[:_KEPT_LAWS].sum()
@@ -100,7 +100,7 @@ class Node:
             implied[source] = np.array([precision, effect * pull + precision * inputs[source]])
         return replace(driven, path=path, variance=variance, foreseen=foreseen, noise=noise, implied=implied)
 
-    def smoothed(self, evidence: Floats) -> "Node":
+    def smoothed(self, evidence: Floats) -> Node:
         """With its path given further measurements too: their precision, and that times their value."""
         own = self.relaxation
         single = noise_variance(np.exp(self.noise), own.level)

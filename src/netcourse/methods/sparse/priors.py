@@ -38,19 +38,19 @@ class Priors:
     noise_spread: Floats
 
     @classmethod
-    def vague(cls, nodes: int, doses: int) -> "Priors":
+    def vague(cls, nodes: int, doses: int) -> Priors:
         low, high, bias, weight = (choices[0] for choices in SPREADS.values())
         weights = np.repeat([weight, DOSE_WEIGHT, weight], [nodes, doses, nodes])
         spread = np.append([1, low, high, bias, _SYNERGY], weights)
         return cls(nodes, np.array(_CENTRE), spread, np.log(_NOISE), np.full(len(_NOISE), 1.2))
 
-    def spread_by(self, name: str, size: float) -> "Priors":
+    def spread_by(self, name: str, size: float) -> Priors:
         """With another standard deviation for one of `SPREADS`."""
         weights, spread = np.r_[SHARED : SHARED + self.nodes, -self.nodes : 0], self.spread.copy()
         spread[weights if name == "weight" else 1 + list(SPREADS).index(name)] = size
         return replace(self, spread=spread)
 
-    def pooled(self, log_rates: Floats, noise: Floats) -> "Priors":
+    def pooled(self, log_rates: Floats, noise: Floats) -> Priors:
         """With rates and noise laws (nodes, sizes) like those fitted."""
         rate_spread = np.sqrt((log_rates.var() * len(log_rates) + 0.5) / (len(log_rates) + 1))
         return replace(

@@ -44,7 +44,7 @@ class Fit:
     hints: list[Hint] = field(default_factory=list)
 
     @classmethod
-    def begin(cls, grid: Grid, beliefs: Floats, doses: Floats) -> "Fit":
+    def begin(cls, grid: Grid, beliefs: Floats, doses: Floats) -> Fit:
         """Each node smoothed by itself, under the treatments and its required regulators."""
         priors = Priors.vague(len(beliefs), len(doses))
         nodes = [Node.unfitted(grid, index, priors) for index in range(len(beliefs))]
@@ -88,7 +88,7 @@ class Fit:
         """The probability that each input acts on each target, shape (targets, inputs)."""
         return np.array([found.inclusion for found in self.founds])
 
-    def searched(self, visits: int, regulated: bool = True) -> "Fit":
+    def searched(self, visits: int, regulated: bool = True) -> Fit:
         """After a search of each target's rate laws, and a new look at its noise and path."""
         priors, size = self.priors, len(self.nodes)
         sharpened, apart = sharpen(self.nodes, self.hints)
@@ -123,7 +123,7 @@ class Fit:
         nodes = self.nodes[:: 1 + len(self.nodes) // _MOST_CONSULTED]
         return [(node.target(self.inputs, self.priors), node.found.law(0)) for node in nodes if node.found]
 
-    def reshaped(self) -> "Fit":
+    def reshaped(self) -> Fit:
         """With the lag, then the knee, then each prior spread under which the best rate laws have the most evidence."""
         problems = self.consulted()
 

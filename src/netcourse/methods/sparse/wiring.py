@@ -35,7 +35,7 @@ class Wiring:
     bare: float = 0.0
 
     @classmethod
-    def vague(cls, beliefs: Floats, doses: int) -> "Wiring":
+    def vague(cls, beliefs: Floats, doses: int) -> Wiring:
         nodes = len(beliefs)
         return cls(beliefs, np.tile(np.repeat([_first_density(beliefs), DOSE_CHANCE], [nodes, doses]), (nodes, 1)))
 
@@ -48,7 +48,7 @@ class Wiring:
         with np.errstate(divide="ignore"):
             return Odds(np.minimum(np.log(chances / (1 - chances)), CERTAIN), nodes, self.bare)
 
-    def like(self, inclusion: Floats, bare_shares: Floats) -> "Wiring":
+    def like(self, inclusion: Floats, bare_shares: Floats) -> Wiring:
         """Given each input's posterior probability, and that of each target having no regulator."""
         nodes, unknown = len(self.beliefs), _open(self.beliefs)
         edges, dosed = inclusion[:, :nodes] * unknown, inclusion[:, nodes:-nodes]
@@ -70,7 +70,7 @@ def _open(beliefs: Floats) -> Bools:
 
 
 def _first_density(beliefs: Floats) -> float:
-    return float(min(_REGULATORS / max(_open(beliefs).any(axis=0).sum(), 1), _DENSEST))
+    return float(min(_REGULATORS / max(int(_open(beliefs).any(axis=0).sum()), 1), _DENSEST))
 
 
 def _by_hubs(edges: Floats, unknown: Bools, density: float) -> Floats:
