@@ -46,5 +46,5 @@ def test_a_released_fit_predicts_what_it_did(kind):
 
 
 def test_a_released_fit_without_dynamics_declines_to_predict():
-    with pytest.raises(netcourse.InputError, match="dynamics"):
+    with pytest.raises(netcourse.InputError, match="stepwise"):
         netcourse.load(RELEASED / "plain.npz").predict({"MEK": 0.3})
