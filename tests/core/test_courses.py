@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from netcourse import Course, InputError, TimeCourses
-from netcourse.core.knowledge import LIKELY, edge_beliefs
+from netcourse import Course, TimeCourses
 from netcourse.models._noise import add_noise
 
 TIMES = np.array([0, 1.0])
@@ -30,16 +29,6 @@ def test_perturbing_a_node_that_is_left_out_becomes_a_treatment():
     data = DATA.select(["G1"])
     assert not data.courses[0].perturbed
     np.testing.assert_equal([data.doses(course) for course in data.courses], [[[1], [1]], [[0], [0]]])
-
-
-def test_beliefs_have_a_row_a_target():
-    beliefs = edge_beliefs(DATA, ["G10"], required=[("G2", "G1")], forbidden=[("G10", "G2")], likely=[("G1", "G10")])
-    np.testing.assert_equal(beliefs, [[np.nan, 0, LIKELY], [0, np.nan, 0], [np.nan, 1, np.nan]])
-
-
-def test_contradictory_beliefs_are_refused():
-    with pytest.raises(InputError, match="both expected and forbidden"):
-        edge_beliefs(DATA, required=[("G1", "G2")], forbidden=[("G1", "G2")])
 
 
 @pytest.mark.parametrize(("law", "share"), [("proportional", 1), ("median-of-three", np.sqrt(1 - np.sqrt(3) / np.pi))])

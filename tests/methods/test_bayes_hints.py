@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-from netcourse.core.knowledge import edge_beliefs
+from netcourse.core.knowledge import EdgePrior
 from netcourse.methods.linear.samples import Samples
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.hints import sharpen
@@ -20,7 +20,7 @@ def case():
     exact = netsim.simulate(rng, nodes=20, courses=10, times=(0, 0.4, 1, 1.5, 2, 3, 4, 5)).data
     data = add_noise(exact, rng, 0.2)
     grid = Grid.of(Samples.of(data))
-    fit = Fit.begin(grid, edge_beliefs(data), grid.doses).searched(8)
+    fit = Fit.begin(grid, EdgePrior.of(data).stated, grid.doses).searched(8)
     for _ in range(3):
         fit = fit.reshaped().searched(8)
     return fit, np.hstack([course.mean.T for course in exact.courses]) / grid.units[:, None]

@@ -16,3 +16,19 @@ class Check(NamedTuple):
     value: float
     verdict: Literal["pass", "caution", "fail", "not possible"]
     advice: str
+
+
+class Finding(NamedTuple):
+    """Something about a fit that its user should know.
+
+    Attributes:
+        code: What programs branch on, such as "unsettled", "unidentified", "misfit" or "transitions".
+        severity: A "note" says what was assumed, and a "warning" gives a reason to doubt the result.
+    """
+
+    code: str
+    severity: Literal["note", "warning"]
+    sentence: str
+
+
+UNSETTLED = Finding("unsettled", "warning", "The fit did not settle, so its probabilities and intervals are rough.")

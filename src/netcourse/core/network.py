@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.dynamics import Dynamics
-from netcourse.core.findings import Check
+from netcourse.core.findings import Check, Finding
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,6 +50,7 @@ class Network:
         linked: The probability that a pair is connected at all: either way, or through something unmeasured.
         reality_checks: What `checks` tabulates.
         by_context: The edges in each context, if the data has several.
+        findings: What the method found that users should know. Their sentences are the diagnostics' "warnings".
     """
 
     names: tuple[str, ...]
@@ -67,6 +68,7 @@ class Network:
     linked: Floats | None = None
     reality_checks: tuple[Check, ...] = ()
     by_context: ContextEdges | None = None
+    findings: tuple[Finding, ...] = ()
 
     @classmethod
     def of(
@@ -83,6 +85,7 @@ class Network:
         stimulus: Floats | None = None,
         diagnostics: Mapping[str, Any] | None = None,
         dynamics: Dynamics | None = None,
+        findings: Sequence[Finding] | None = None,
     ) -> Network:
         """A network with NaN for all that is left out, in which no flagged edge is called.
 
@@ -99,6 +102,7 @@ class Network:
             np.full((size, size), np.nan) if matrix is None else matrix for matrix in (weight, lower, upper, score)
         )
         basal, stimulus = (np.full(size, np.nan) if rates is None else rates for rates in (basal, stimulus))
+        warnings = {} if findings is None else {"warnings": [finding.sentence for finding in findings]}
         return cls(
             tuple(names),
             *(weight, lower, upper, score),
@@ -106,8 +110,9 @@ class Network:
             flag=flag,
             basal=basal,
             stimulus=stimulus,
-            diagnostics=dict(diagnostics or {}),
+            diagnostics=dict(diagnostics or {}) | warnings,
             dynamics=dynamics,
+            findings=tuple(findings or ()),
         )
 
     @cached_property

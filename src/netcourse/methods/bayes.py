@@ -8,7 +8,7 @@ import numpy as np
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError, TooManyNodes
-from netcourse.core.knowledge import Pairs, edge_beliefs
+from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
 from netcourse.core.parallel import report_progress
 from netcourse.methods.linear.samples import Samples, check_measured
@@ -46,7 +46,7 @@ def infer(
         required, forbidden, likely: Edges, as (source, target), that are known or expected.
     """
     _check_size(data, regulators)
-    beliefs = edge_beliefs(data, regulators, required, forbidden, likely)
+    beliefs = EdgePrior.of(data, regulators, required, forbidden, likely).stated
     samples = Samples.of(data)
     check_measured(samples)
     grid, size = Grid.of(samples), len(data.nodes)

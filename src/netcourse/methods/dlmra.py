@@ -9,7 +9,7 @@ import numpy as np
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError, unknown
-from netcourse.core.knowledge import Pairs, edge_beliefs
+from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
 from netcourse.methods.linear.noise import LEAST_NOISE
 from netcourse.methods.linear.problem import Fit, Layout
@@ -118,7 +118,7 @@ def _allowed_rates(
     data, nodes = samples.data, samples.nodes
     allowed = np.ones((nodes, samples.columns), bool)
     if forbidden:
-        allowed[:, :nodes] = edge_beliefs(data, forbidden=forbidden) != 0
+        allowed[:, :nodes] = EdgePrior.of(data, forbidden=forbidden).allowed
     if screen is not None:
         allowed[:, :nodes] &= ~screened_out(samples, screen)
     if stimulated is not None:

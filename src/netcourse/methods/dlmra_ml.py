@@ -7,7 +7,7 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.core.courses import TimeCourses
-from netcourse.core.knowledge import Pairs, edge_beliefs
+from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
 from netcourse.methods.linear.draws import draw_dynamics, intervals
 from netcourse.methods.linear.experiment import STARTS
@@ -46,7 +46,7 @@ def infer(
         required, forbidden, likely: Edges, as (source, target), that are known or expected.
     """
     check_size(data, "dlmra-ml", MOST_NODES, _MOST_DERIVATIVES)
-    beliefs = edge_beliefs(data, regulators, required, forbidden, likely)
+    beliefs = EdgePrior.of(data, regulators, required, forbidden, likely).stated
     samples = Samples.of(data)
     check_measured(samples)
     proportions = as_proportions(samples, model)

@@ -25,7 +25,7 @@ class Wiring:
     """The inputs are the nodes, then the doses, and then each node's foreseen level, through which it acts on itself.
 
     Attributes:
-        beliefs: What the user knows of each edge, as from `edge_beliefs`.
+        beliefs: What the user knows of each edge, as `EdgePrior.stated`.
         chances: Shape (targets, nodes + doses): the probability that an input acts, where the user has no belief.
         bare: Added to the log prior of a set that holds no other node.
     """
