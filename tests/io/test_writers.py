@@ -12,6 +12,8 @@ import pytest
 import netcourse
 from netcourse import Course, InputError, Network, TimeCourses
 from netcourse.core.dynamics import LinearDynamics
+from netcourse.core.findings import Check, Finding
+from netcourse.core.network import ContextEdges
 from netcourse.io.folder import write_folder
 from netcourse.io.record import save
 from netcourse.io.reference import read_network, read_result
@@ -50,6 +52,28 @@ def test_a_record_reopens_whole_and_so_does_one_of_version_1(folder):
     expected = dataclasses.asdict(small_network())
     for path in (folder, folder / "fit.npz", STORED):
         np.testing.assert_equal(dataclasses.asdict(netcourse.load(path)), expected)
+
+
+def test_a_record_keeps_contexts_doses_batches_and_checks(tmp_path):
+    network = small_network()
+    course = dataclasses.replace(
+        network.data.courses[0],
+        treatments={"drug": np.array([0, 0.1, 10])},
+        context="MCF7",
+        batches=np.array([["gel 1", "gel 1", "gel 2"]]),
+        censored=network.data.courses[0].values < 2,
+    )
+    network = dataclasses.replace(
+        network,
+        data=dataclasses.replace(network.data, courses=(course,), targets={"drug": ("NA",)}, single_cells=True),
+        linked=network.score / 2,
+        reality_checks=(Check("held-out error", np.nan, "not possible", "Add an experiment."),),
+        by_context=ContextEdges(*np.random.default_rng(0).random((3, 1, 4, 4))),
+        findings=(Finding("unsettled", "warning", "The fit did not settle."),),
+        fitted_scale="linear",
+    )
+    save(network, tmp_path / "fit.npz")
+    np.testing.assert_equal(dataclasses.asdict(netcourse.load(tmp_path)), dataclasses.asdict(network))
 
 
 def test_a_network_without_data_or_dynamics_can_be_recorded(tmp_path):

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.errors import unknown
 
+type Scale = Literal["linear", "log"]
+
 
 def natural_key(name: str) -> tuple[list[str | int], str]:
     """A sort key that reads digits as numbers.
@@ -84,7 +86,7 @@ class TimeCourses:
 
     nodes: tuple[str, ...]
     courses: tuple[Course, ...]
-    scale: Literal["linear", "log"] = "linear"
+    scale: Scale = "linear"
     time_unit: str = ""
     notes: tuple[str, ...] = ()
     targets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -125,6 +127,24 @@ class TimeCourses:
         """The same design with other values, one array a course."""
         courses = (replace(c, values=v) for c, v in zip(self.courses, values, strict=True))
         return replace(self, courses=tuple(courses))
+
+    @cached_property
+    def floors(self) -> Floats:
+        """Half of each node's least positive value, or 1 if it has none: what stands for 0 under a logarithm."""
+        least = np.min([c.values.min(axis=(0, 1), where=c.values > 0, initial=np.inf) for c in self.courses], axis=0)
+        return np.where(np.isfinite(least), least / 2, 1.0)
+
+    def converted(self, values: Floats, scale: Scale | None) -> Floats:
+        """Values (..., nodes) in this data's units, on another scale. Logarithms are of base 2."""
+        if scale in (None, self.scale):
+            return values
+        return np.log2(np.where(values <= 0, self.floors, values)) if scale == "log" else np.exp2(values)
+
+    def on_scale(self, scale: Scale | None) -> TimeCourses:
+        """The data `converted` to a scale; None is its own."""
+        if scale is None or scale == self.scale:
+            return self
+        return replace(self.with_values([self.converted(c.values, scale) for c in self.courses]), scale=scale)
 
     def select(self, nodes: Sequence[str]) -> TimeCourses:
         """These nodes alone, in this order. Perturbing a node that is left out becomes a treatment."""

@@ -1,12 +1,15 @@
 """Fitted rates of change, with draws that carry their uncertainty."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, fields, replace
+from typing import Any, Protocol, cast
 
 import numpy as np
 
-from netcourse.core.arrays import Floats
+from netcourse.core.arrays import Floats, Ints
+
+SHARED = {"shared": True}
+"""The metadata of a field that has no axis of draws, though it has two axes or more. `noise` needs none."""
 
 
 def noise_variance(law: Floats, levels: Floats) -> Floats:
@@ -15,7 +18,7 @@ def noise_variance(law: Floats, levels: Floats) -> Floats:
 
 
 class Dynamics(Protocol):
-    """A fitted model dx/dt = rates(x), in the data's own units.
+    """A fitted model dx/dt = rates(x), on the scale that was fitted (`Network.fitted_scale`).
 
     Draw 0 is the point estimate; any others are equally likely draws from the fit's uncertainty. Nodes are in the
     order of `Network.names`, and treatments in that of `TimeCourses.treatments`. An implementation is a frozen
@@ -41,6 +44,13 @@ class Dynamics(Protocol):
 
     def formulas(self, states: Sequence[str], doses: Sequence[str]) -> list[str]:
         """Each node's rate under draw 0, as SBML Level 3 infix text in the given symbols."""
+
+
+def take[Kind: Dynamics](dynamics: Kind, draws: Ints) -> Kind:
+    """These draws alone."""
+    record = cast(Any, dynamics)
+    arrays = {f.name: getattr(record, f.name) for f in fields(record) if f.name != "noise" and f.metadata != SHARED}
+    return cast(Kind, replace(record, **{name: array[draws] for name, array in arrays.items() if array.ndim > 1}))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netcourse.core.arrays import Bools, Floats
-from netcourse.core.courses import TimeCourses
+from netcourse.core.courses import Scale, TimeCourses
 from netcourse.core.dynamics import Dynamics
 from netcourse.core.findings import Check, Finding
 
@@ -51,6 +51,7 @@ class Network:
         reality_checks: What `checks` tabulates.
         by_context: The edges in each context, if the data has several.
         findings: What the method found that users should know. Their sentences are the diagnostics' "warnings".
+        fitted_scale: The scale of `dynamics`, if it is not the data's own. All else is in the data's units.
     """
 
     names: tuple[str, ...]
@@ -69,6 +70,7 @@ class Network:
     reality_checks: tuple[Check, ...] = ()
     by_context: ContextEdges | None = None
     findings: tuple[Finding, ...] = ()
+    fitted_scale: Scale | None = None
 
     @classmethod
     def of(

@@ -1,12 +1,15 @@
 """Sparse rate laws that saturate: the dynamics that the method bayes fits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import combinations
+from typing import Self
 
 import numpy as np
 
 from netcourse.core.arrays import Floats, Ints
+from netcourse.core.design import dose_effect
+from netcourse.core.dynamics import SHARED
 
 
 def gate(bias: Floats, synergy: Floats, terms: Floats) -> tuple[Floats, Floats]:
@@ -21,15 +24,28 @@ def gate(bias: Floats, synergy: Floats, terms: Floats) -> tuple[Floats, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class SigmoidDynamics:
-    """dx/dt = decay (low + span gate(bias, synergy, weights z) - x), a `Dynamics`.
+    """dx/dt = decay (low + span gate(bias, synergy, weights z) + baseline + drive - x), a `Dynamics`.
 
-    The inputs z are arcsinh((x - origin) / knee) - centre for each node, and then the doses. A stimulus that all
+    The inputs z are arcsinh((y - baseline - origin) / knee) - centre for each node, and then each treatment's
+    `dose_effect`. Here y is the level that a node's targets see: x `under_fraction` of the activity that drugs and
+    blocks leave, through a first-order delay that starts at its first value. A node sees its own x as it is.
+
+    The methods of `Dynamics` are those of a model `in_context`, with no block, delay or drive. A stimulus that all
     experiments share cannot be told from basal production, so `stimulated` changes nothing.
 
     Attributes:
-        decay, low, span, bias, synergy, initial: Shape (draws, nodes).
+        decay, low, span, bias, synergy, initial: Shape (draws, nodes). A context starts at `initial` + its baseline.
         sources, weights: Shape (draws, nodes, terms): which input each term takes. Spare terms have the weight 0.
         origin, knee, centre: Shape (nodes,).
+        lag: The mean of the delay, shape ().
+        scope: Shaped as `sources`: -1 if a term acts in all contexts, or else the only context in which it acts.
+        baseline: Shape (contexts, nodes).
+        drive: A hidden input that experiments share, shape (contexts, knots, nodes). It is constant from each of
+            `drive_times` (knots,) to the next, and the first and last values hold beyond them.
+        half_dose, top_dose: Shape (treatments,), as `dose_effect` takes them.
+        potency: Shape (treatments, nodes), as `activity_left` takes it.
+
+    From `lag` on the fields have defaults that do nothing, in which an axis of length 1 stands for all.
     """
 
     decay: Floats
@@ -44,9 +60,35 @@ class SigmoidDynamics:
     centre: Floats
     initial: Floats
     noise: Floats
+    lag: Floats = field(default_factory=lambda: np.zeros(()))
+    scope: Ints = field(default_factory=lambda: np.array(-1))
+    baseline: Floats = field(default_factory=lambda: np.zeros((1, 1)), metadata=SHARED)
+    drive_times: Floats = field(default_factory=lambda: np.zeros(1))
+    drive: Floats = field(default_factory=lambda: np.zeros((1, 1, 1)), metadata=SHARED)
+    half_dose: Floats = field(default_factory=lambda: np.zeros(1))
+    top_dose: Floats = field(default_factory=lambda: np.ones(1))
+    potency: Floats = field(default_factory=lambda: np.zeros((1, 1)), metadata=SHARED)
+
+    def in_context(self, context: int) -> Self:
+        """The model of one context, with its baseline taken into the other fields."""
+        baseline, drive = (each[context if len(each) > 1 else 0] for each in (self.baseline, self.drive))
+        return replace(
+            self,
+            weights=np.where((self.scope < 0) | (self.scope == context), self.weights, 0),
+            low=self.low + baseline,
+            origin=self.origin + baseline,
+            initial=self.initial + baseline,
+            scope=np.array(-1),
+            baseline=np.zeros((1, 1)),
+            drive=drive[np.newaxis],
+        )
+
+    def effects(self, doses: Floats) -> Floats:
+        """The `dose_effect` of doses (..., treatments)."""
+        return dose_effect(doses, self.half_dose, self.top_dose)
 
     def rates(self, states: Floats, doses: Floats, stimulated: bool = True) -> Floats:
-        return self.decay * (self.low + self.span * self._gate(states, doses)[0] - states)
+        return self.decay * (self.low + self.span * self._gate(states, self.effects(doses))[0] - states)
 
     def jacobians(self, states: Floats) -> Floats:
         """Without any treatment."""
@@ -76,8 +118,8 @@ class SigmoidDynamics:
             formulas.append(f"{decay!r} * ({low!r} + {span!r} / (1 + exp(-({index}))) - {states[node]})")
         return formulas
 
-    def _gate(self, states: Floats, doses: Floats) -> tuple[Floats, Floats]:
+    def _gate(self, states: Floats, effects: Floats) -> tuple[Floats, Floats]:
         bent = np.arcsinh((states - self.origin) / self.knee) - self.centre
-        inputs = np.hstack([bent, np.tile(doses, (len(states), 1))])
+        inputs = np.hstack([bent, np.tile(effects, (len(states), 1))])
         taken = inputs[np.arange(len(states))[:, np.newaxis, np.newaxis], self.sources]
         return gate(self.bias, self.synergy, self.weights * taken)

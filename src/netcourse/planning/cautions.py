@@ -6,9 +6,8 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
-from netcourse.core.dynamics import Dynamics
+from netcourse.core.dynamics import Dynamics, take
 from netcourse.core.wording import listed
-from netcourse.planning.draws import take
 from netcourse.planning.replay import level_range, time_span
 
 _SLOWEST_GROWTH = 0.05  # over the whole time span; a conserved total has a growth of exactly 0, give or take rounding

@@ -1,13 +1,10 @@
 """The draws of a fit: fewer of them, their noise and their bands."""
 
-from dataclasses import replace
-from typing import Any, cast
-
 import numpy as np
 
-from netcourse.core.arrays import Floats, Ints
+from netcourse.core.arrays import Floats
 from netcourse.core.courses import TimeCourses
-from netcourse.core.dynamics import Dynamics
+from netcourse.core.dynamics import Dynamics, take
 from netcourse.core.errors import InputError
 from netcourse.core.network import Network
 
@@ -19,14 +16,6 @@ def fitted(network: Network) -> tuple[Dynamics, TimeCourses]:
         cause = f"The method {method} gives edges but no" if method else "This network has no"
         raise InputError(f"{cause} fitted model to simulate. Infer the network with auto, dlmra-ml or bayes.")
     return network.dynamics, network.data
-
-
-def take(dynamics: Dynamics, draws: Ints) -> Dynamics:
-    """These draws alone."""
-    count, record = len(dynamics.initial), cast(Any, dynamics)
-    fields = {name: getattr(record, name) for name in record.__dataclass_fields__ if name != "noise"}
-    drawn = {name: array[draws] for name, array in fields.items() if array.ndim > 1 and len(array) == count}
-    return cast(Dynamics, replace(record, **drawn))
 
 
 def thinned(dynamics: Dynamics, most: int) -> Dynamics:
