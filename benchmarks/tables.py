@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 Range = tuple[float, float]
 
@@ -32,6 +36,34 @@ class Measure:
         low, high = bounds
         text = f"≥ {low:g}" if high == float("inf") else f"≤ {high:g}" if low == -float("inf") else f"{low:g}–{high:g}"
         return f"{text}, {'met' if self.within(bounds) else 'missed'}"
+
+
+class Estimate(NamedTuple):
+    """A value with its standard error."""
+
+    value: float
+    error: float
+
+    def __str__(self) -> str:
+        value = f"{float(f'{self.value:.3g}'):g}"
+        return f"{value} ± {float(f'{self.error:.2g}'):g}" if self.error > 0 else value
+
+
+def ratio(above: ArrayLike, below: ArrayLike) -> Estimate:
+    """The ratio of two sums over independent cases, with its standard error by the delta method."""
+    above, below = np.asarray(above, float), np.asarray(below, float)
+    if not below.sum():
+        return Estimate(np.nan, np.nan)
+    value, cases = above.sum() / below.sum(), len(below)
+    squares = np.sum((above - value * below) ** 2) * cases / (cases - 1) if cases > 1 else np.nan
+    return Estimate(value, np.sqrt(squares) / below.sum())
+
+
+def mean(values: ArrayLike) -> Estimate:
+    """The mean of the values that are not NaN."""
+    values = np.asarray(values, float)
+    values = values[~np.isnan(values)]
+    return ratio(values, np.ones(len(values)))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -3,12 +3,16 @@
 Matrices have a row a target and a column a source. Self-edges are left out unless a function is told otherwise.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.network import Network
+
+CONFIDENT = 0.9
+"""The score above which a user is likely to trust an edge."""
 
 
 class Calls(NamedTuple):
@@ -78,8 +82,17 @@ def sign_accuracy(estimate: Floats, truth: Floats) -> float:
     return float(np.mean(shares)) if shares else np.nan
 
 
+def aligned(truth: Network, names: Sequence[str]) -> Network:
+    """A true network on these nodes, in this order. A node that it lacks has no edges."""
+    order = [truth.names.index(name) if name in truth.names else -1 for name in names]
+    pairs = np.ix_(order, order)
+    called = np.pad(truth.called, (0, 1))
+    weight, basal, stimulus = (np.pad(part, (0, 1)) for part in (truth.weight, truth.basal, truth.stimulus))
+    return Network.of(names, called=called[pairs], weight=weight[pairs], basal=basal[order], stimulus=stimulus[order])
+
+
 def score_network(network: Network, truth: Network) -> dict[str, float]:
-    """Every score of one network against a true one with the same nodes in the same order.
+    """Every score of one network against a true one with the same nodes in the same order, as `aligned` gives.
 
     `signed_recall` is the share of true edges called with the right sign, and `null_called` the share of absent
     edges called. `rmse` and `coverage` compare all weights, self-edges included, and need true weights to mean much.
@@ -88,12 +101,15 @@ def score_network(network: Network, truth: Network) -> dict[str, float]:
         raise ValueError("The networks must have the same nodes in the same order.")
     exists, scored = truth.called, candidates(len(truth.names))
     calls = score_calls(network.called, exists)
+    confident = (network.score > CONFIDENT) & scored
     right_sign = network.called & (np.sign(network.weight) == np.sign(truth.weight))
     signed = exists & scored & np.isfinite(truth.weight)
     bounded = np.isfinite(truth.weight) & ~np.isnan(network.lower)
     return {
         "true_edges": float((exists & scored).sum()),
         **{name: float(value) for name, value in calls._asdict().items()},
+        "confident": float(confident.sum()),
+        "confident_true": float((confident & exists).sum()),
         "f_all_pairs": float(all_pairs_f(exists)),
         "f_with_self": float(score_calls(network.called, exists, self_edges=True).f),
         "aupr": aupr(network.score, exists),

@@ -7,9 +7,9 @@ import numpy as np
 from netcourse.core.arrays import Floats
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.errors import unknown
-from netcourse.core.network import Network
 from netcourse.core.simulation import Simulation
 from netcourse.models._design import node_names, sample_times
+from netcourse.models._truth import unconnected
 
 Kind = Literal["white-noise", "random-walk", "decay"]
 
@@ -37,6 +37,4 @@ def simulate(
         return steps.cumsum(axis=0) if kind == "random-walk" else steps
 
     drawn = tuple(Course(f"course {n + 1}", times, (level + deviations())[np.newaxis]) for n in range(courses))
-    own = np.eye(nodes, dtype=bool)
-    truth = Network.of(names, called=own & (kind != "random-walk"), weight=np.where(own, np.nan, 0))
-    return Simulation(TimeCourses(names, drawn), truth)
+    return Simulation(TimeCourses(names, drawn), unconnected(names, decaying=kind != "random-walk"))
