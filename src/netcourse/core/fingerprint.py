@@ -1,61 +1,92 @@
-"""A digest of a module's code and of all the code of ours that it imports.
+"""A digest of a module's code, of all the code of ours that it imports, and of their packages' data files.
 
 Neither Numba's cache nor Snakemake follows imports, so both are keyed on this.
 """
 
+import ast
 import hashlib
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 _LIBRARY = Path(__file__).parents[2]
-# A pattern, since parsing every module would add a tenth of a second to each start.
-_IMPORT = re.compile(r"^\s*(?:from\s+([\w.]+)\s+import\s+(\([^)]*\)|.*)|import\s+([\w.]+))", re.MULTILINE)
 
 
 def fingerprint(files: Iterable[Path]) -> str:
-    """A digest that changes when any of these modules does, or any module that they import.
+    """A digest that changes when any of these files does, or anything that a module among them depends on.
 
     Imports are followed within netcourse and each file's own project, but not into other installed packages.
     """
-    seen: set[Path] = set()
-    pending = list(files)
+    reached = frozenset[Path]().union(*map(_reached_from, files))
+    return hashlib.sha256(b"".join(sorted(map(_digest, reached)))).hexdigest()[:16]
+
+
+@cache
+def _digest(file: Path) -> bytes:
+    return hashlib.sha256(file.read_bytes()).digest()
+
+
+@cache
+def _reached_from(start: Path) -> frozenset[Path]:
+    seen, pending = set(), [start]
     while pending:
-        file = pending.pop()
-        if file not in seen:
+        if (file := pending.pop()) not in seen:
             seen.add(file)
-            pending.extend(_imports(file))
-    digests = sorted(hashlib.sha256(_source(file).encode()).digest() for file in seen)
-    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+            pending.extend(_dependencies(file))
+    return frozenset(seen)
 
 
 @cache
-def _source(file: Path) -> str:
-    return file.read_text(encoding="utf-8")
-
-
-@cache
-def _imports(file: Path) -> tuple[Path, ...]:
-    root = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
+def _dependencies(file: Path) -> tuple[Path, ...]:
+    """The modules that a module imports and the packages that hold it. A package adds its data, such as templates."""
+    if file.suffix != ".py":
+        return ()
+    root = next(folder for folder in file.parents if not _is_package(folder))
     package = file.relative_to(root).parts[:-1]
-    found: list[Path] = []
-    for parts in _imported_names(_source(file), package):
+    names = {package[: depth + 1] for depth in range(len(package))} | set(_imported_names(file, package))
+    found = list(_data_files(file.parent)) if file.name == "__init__.py" else []
+    for parts in names - {(), ("netcourse",)}:  # our top package only names everything, to import it on first use
         if parts[0] in ("netcourse", *package[:1]) or not root.name.endswith("-packages"):
-            module = (_LIBRARY if parts[0] == "netcourse" else root).joinpath(*parts)
-            candidates = [module.with_suffix(".py")]
-            if parts[0] != "netcourse":  # ours hold no code, and the top one names everything
-                candidates.append(module / "__init__.py")
-            found.extend(filter(Path.is_file, candidates))
+            found.extend(_module(_LIBRARY if parts[0] == "netcourse" else root, parts))
     return tuple(found)
 
 
-def _imported_names(source: str, package: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    for origin, names, plain in _IMPORT.findall(source):
-        module = origin or plain
-        dots = len(module) - len(module.lstrip("."))
-        parent = package[: len(package) - dots + 1] if dots else ()
-        parts = (*parent, *filter(None, module.split(".")))
-        if parts:
-            yield parts
-        yield from ((*parts, name) for name in re.findall(r"\w+", names))
+@cache
+def _module(root: Path, parts: tuple[str, ...]) -> tuple[Path, ...]:
+    stem = root.joinpath(*parts)
+    return tuple(filter(Path.is_file, (stem.with_suffix(".py"), stem / "__init__.py")))
+
+
+@cache
+def _is_package(folder: Path) -> bool:
+    return (folder / "__init__.py").exists()
+
+
+def _data_files(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if path.name.startswith((".", "__pycache__")) or path.suffix == ".py":
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not _is_package(path):
+            yield from _data_files(path)
+
+
+def _imported_names(file: Path, package: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """Every dotted name that may be a module: `from a import b` gives `a` and `a.b`."""
+    try:
+        pending: list[ast.AST] = [ast.parse(file.read_bytes(), file)]
+    except SyntaxError:  # the job that runs this module reports it, and the others can go on
+        return
+    while pending:
+        match node := pending.pop():
+            case ast.Import(names):
+                yield from (tuple(alias.name.split(".")) for alias in names)
+            case ast.ImportFrom(module, names, level):
+                parent = package[: len(package) - level + 1] if level else ()
+                yield (origin := (*parent, *(module.split(".") if module else ())))
+                yield from ((*origin, alias.name) for alias in names)
+            case ast.If(ast.Name("TYPE_CHECKING"), _, otherwise):
+                pending.extend(otherwise)
+            case _:
+                pending.extend(child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr))
