@@ -66,3 +66,21 @@ print(work(1), int(multiprocessing.get_context("fork").Pool(1).apply(work, [2.0]
 
 def test_with_nowhere_to_write_it_still_runs(start, tmp_path):
     assert printed(start(NUMBA_CACHE_DIR=str(tmp_path / "caller.py" / "cache"))) == (3, 1)
+
+
+def test_a_kernel_is_numba_s_own_dispatcher_unaltered(start):
+    assert printed(start("from caller import caller; print(int('compile' in vars(caller)))")) == (0,)
+
+
+def test_threads_that_start_together_compile_once_and_off_the_clock(start):
+    probe = """
+import time
+from concurrent.futures import ThreadPoolExecutor
+from caller import caller
+from netcourse.core.clock import cpu_seconds
+began, on_the_clock = time.process_time(), cpu_seconds()
+total = sum(ThreadPoolExecutor(4).map(caller, [1] * 4))
+left_out = time.process_time() - began - (cpu_seconds() - on_the_clock)
+print(total, sum(caller.stats.cache_misses.values()), int(left_out > 0.01))
+"""
+    assert printed(start(probe)) == (12, 1, 1)

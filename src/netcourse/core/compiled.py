@@ -3,7 +3,9 @@
 import hashlib
 import inspect
 import os
+import threading
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
@@ -11,7 +13,7 @@ from typing import Any, cast
 import numba
 from filelock import FileLock
 from llvmlite import binding
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core import event
 from platformdirs import user_cache_path
 
 from netcourse.core.clock import paused
@@ -19,6 +21,8 @@ from netcourse.core.fingerprint import fingerprint
 
 # Sums may be reordered, so that they vectorise; NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz"}
+
+_folders: set[Path] = set()
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
@@ -30,27 +34,40 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     compiler = numba.njit(cache=folder is not None, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
     if folder is None or numba.config.DISABLE_JIT:
         return cast(Function, compiler(function))
+    _folders.add(folder)
     # Numba reads the setting when a function is decorated, so other packages' caches stay where they are.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        dispatcher = compiler(function)
+        return cast(Function, compiler(function))
     finally:
         numba.config.CACHE_DIR = previous
-    compile_unguarded = dispatcher.compile
-
-    def compile_once(signature: Any) -> Any:
-        # Of the jobs that start together, one compiles and the others load what it saved.
-        with global_compiler_lock, _lock(folder, os.getpid()), paused():
-            return compile_unguarded(signature)
-
-    dispatcher.compile = compile_once
-    return cast(Function, dispatcher)
 
 
-@cache
-def _lock(folder: Path, process: int) -> Any:
-    """One for each process, since a forked child cannot use its parent's."""
-    return FileLock(folder / "lock")
+class _TakingTurns(event.Listener, threading.local):  # type: ignore[misc]
+    """Of the jobs that start together, one compiles and the others load what it saved.
+
+    The event "numba:compiler_lock" encloses looking in the cache, compiling and saving. It does not name the function,
+    so the folders of all imported kernels are locked, in an order that every process shares. Events nest, and each
+    thread counts its own.
+    """
+
+    def __init__(self) -> None:
+        self._turns: list[ExitStack] = []
+
+    def on_start(self, _: event.Event) -> None:
+        with ExitStack() as turn:
+            if not self._turns:
+                for folder in sorted(_folders):
+                    turn.enter_context(FileLock(folder / "lock"))
+                turn.enter_context(paused())
+            self._turns.append(turn.pop_all())
+
+    def on_end(self, _: event.Event) -> None:
+        if self._turns:  # empty if this module was imported in the middle of a compilation
+            self._turns.pop().close()
+
+
+event.register("numba:compiler_lock", _TakingTurns())
 
 
 @cache

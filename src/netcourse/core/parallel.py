@@ -17,7 +17,7 @@ _progress: ContextVar[Progress | None] = ContextVar("progress", default=None)
 
 def available_cores() -> int:
     """The cores that this process may use, which a scheduler may have narrowed."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 @contextmanager
