@@ -3,8 +3,10 @@
 import hashlib
 import socket
 import threading
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -41,6 +43,31 @@ def source(request, mirror, monkeypatch):
         server.shutdown()
 
 
+@pytest.fixture
+def unreliable(mirror, monkeypatch):
+    """A server that first gives the `faults` listed for a file, and notes each request and each wait."""
+    state = SimpleNamespace(faults={}, requests=[], waits=[])
+
+    class Handler(SimpleHTTPRequestHandler):
+        def send_head(self):
+            state.requests.append(suffix := self.path.rpartition(".")[2])
+            if not state.faults.get(suffix):
+                return super().send_head()
+            fault = state.faults[suffix].pop(0)
+            self.send_response(200 if fault == "cut short" else fault)
+            self.send_header("Content-Length", "9" if fault == "cut short" else "0")
+            if fault == 429:
+                self.send_header("Retry-After", "7")
+            return self.end_headers()
+
+    monkeypatch.setattr(time, "sleep", state.waits.append)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=mirror)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        state.url = f"http://127.0.0.1:{server.server_port}"
+        yield state
+        server.shutdown()
+
+
 def files_in(folder):
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
@@ -51,12 +78,33 @@ def test_files_arrive_from_every_kind_of_source(source, tmp_path):
     assert files_in(tmp_path / "out") == {path: CONTENTS[path][1] for path in public.files("toy")}
 
 
-def test_a_wrong_checksum_is_an_error_and_leaves_no_file(source, mirror, tmp_path):
+def test_a_wrong_checksum_is_an_error_and_that_file_is_not_kept(source, mirror, tmp_path):
     for file in mirror.rglob("*.tsv"):
         file.write_bytes(b"a\tb\nc\tb")
     with pytest.raises(InputError, match="checksum"):
         public.fetch("toy", tmp_path / "out", source)
-    assert not list((tmp_path / "out").iterdir())
+    assert list(files_in(tmp_path / "out")) == ["toy/levels.bin"]
+
+
+def test_a_passing_fault_is_tried_again_after_the_wait_that_the_server_asks(unreliable, tmp_path):
+    unreliable.faults["tsv"] = [503, 429, "cut short"]
+    public.fetch("toy", tmp_path / "out", unreliable.url)
+    assert files_in(tmp_path / "out") == {path: content for path, (_, content) in CONTENTS.items()}
+    assert unreliable.waits == [1, 7, 4]
+
+
+@pytest.mark.parametrize(("status", "attempts"), [(429, 5), (404, 1)])
+def test_a_lasting_fault_keeps_the_files_that_were_verified(status, attempts, unreliable, tmp_path):
+    unreliable.faults["tsv"] = [status] * attempts
+    with pytest.raises(InputError, match=str(status)):
+        public.fetch("toy", tmp_path / "out", unreliable.url)
+    public.fetch("toy", tmp_path / "out", unreliable.url)
+    assert unreliable.requests == ["bin", *["tsv"] * (attempts + 1)]
+
+
+def test_a_busy_server_is_within_reach(unreliable):
+    unreliable.faults["bin"] = [429]
+    assert public.reachable("toy", unreliable.url)
 
 
 def test_a_missing_file_is_out_of_reach(source, mirror, tmp_path):

@@ -9,9 +9,10 @@ import hashlib
 import shutil
 import threading
 from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from netcourse.core.errors import InputError, unknown
@@ -19,6 +20,8 @@ from netcourse.core.errors import InputError, unknown
 UPSTREAM = "https://raw.githubusercontent.com"
 _PROBE_SECONDS = 3.0
 _DOWNLOAD_SECONDS = 60.0
+_ATTEMPTS = 5
+_LONGEST_WAIT_SECONDS = 120.0
 
 Source = str | Path | None
 
@@ -63,6 +66,11 @@ def files(dataset: str) -> list[str]:
     return [pinned.path for pinned in _pinned(dataset)]
 
 
+def checksums(dataset: str) -> dict[str, str]:
+    """The pinned digest of each file."""
+    return {pinned.path: pinned.sha256 for pinned in _pinned(dataset)}
+
+
 def reachable(dataset: str, source: Source) -> bool:
     """Whether a mirror folder has all the files, or a server answers for the first within three seconds."""
     addresses = [pinned.address(source) for pinned in _pinned(dataset)]
@@ -72,19 +80,17 @@ def reachable(dataset: str, source: Source) -> bool:
 
 
 def fetch(dataset: str, folder: str | Path, source: Source) -> None:
-    """Put a data set's files under `folder`. Unless all of them arrive and match their checksums, none is left."""
-    folder = Path(folder)
-    wanted = [p for p in _pinned(dataset) if not ((folder / p.path).is_file() and p.matches(folder / p.path))]
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder) as staging:
-        staged = {pinned: Path(staging, str(number)) for number, pinned in enumerate(wanted)}
-        for pinned, file in staged.items():
-            _copy(address := pinned.address(source), file)
-            if not pinned.matches(file):
+    """Put a data set's files under `folder`. Each appears once it matches its checksum, and is never fetched again."""
+    for pinned in _pinned(dataset):
+        file = Path(folder, pinned.path)
+        if file.is_file() and pinned.matches(file):
+            continue
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder) as staging:
+            _copy(address := pinned.address(source), staged := Path(staging, file.name))
+            if not pinned.matches(staged):
                 raise InputError(f"{address} does not match its pinned checksum. Use a mirror with the original file.")
-        for pinned, file in staged.items():
-            (folder / pinned.path).parent.mkdir(parents=True, exist_ok=True)
-            file.replace(folder / pinned.path)
+            staged.replace(file)
 
 
 def _pinned(dataset: str) -> list[PinnedFile]:
@@ -94,27 +100,60 @@ def _pinned(dataset: str) -> list[PinnedFile]:
 
 
 def _copy(address: str | Path, file: Path) -> None:
-    from pooch import HTTPDownloader
-
     try:
         if isinstance(address, Path):
             shutil.copyfile(address, file)
         else:
-            HTTPDownloader(timeout=_DOWNLOAD_SECONDS)(address, str(file), None)
+            _download(address, file)
     except OSError as error:
         raise InputError(f"{address} could not be fetched: {error}. Try again, or use another mirror.") from error
+
+
+def _download(url: str, file: Path) -> None:
+    """A broken connection or a busy server is tried again, after 1, 2, 4 and 8 seconds or as long as it asks."""
+    from pooch import HTTPDownloader
+    from requests import HTTPError, RequestException
+    from tenacity import Retrying, retry_if_exception, stop_after_attempt
+    from urllib3 import Retry
+    from urllib3.exceptions import InvalidHeader
+
+    def passing(error: BaseException) -> bool:
+        if isinstance(error, HTTPError) and error.response is not None:
+            return _is_busy(error.response.status_code)
+        return isinstance(error, RequestException)
+
+    def wait(state: Any) -> float:
+        response, seconds = state.outcome.exception().response, 2 ** (state.attempt_number - 1)
+        if response is not None:
+            with suppress(InvalidHeader):
+                seconds = Retry().get_retry_after(response.raw) or seconds
+        return float(min(seconds, _LONGEST_WAIT_SECONDS))
+
+    retrying = Retrying(retry=retry_if_exception(passing), wait=wait, stop=stop_after_attempt(_ATTEMPTS), reraise=True)
+    retrying(HTTPDownloader(timeout=_DOWNLOAD_SECONDS), url, str(file), None)
+
+
+def _is_busy(status: int) -> bool:
+    return status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS) or status >= 500
 
 
 def _answers(url: str) -> bool:
     """Asks from a thread, since no timeout covers looking up a name. A host that stays silent is waited for once."""
     from http.client import HTTPException
+    from urllib.error import HTTPError
     from urllib.request import Request, urlopen
 
     answered = threading.Event()
 
     def ask() -> None:
-        with suppress(OSError, HTTPException), urlopen(Request(url, method="HEAD"), timeout=2 * _PROBE_SECONDS):
-            answered.set()
+        with suppress(OSError, HTTPException):
+            try:
+                response = urlopen(Request(url, method="HEAD"), timeout=2 * _PROBE_SECONDS)
+            except HTTPError as refusal:
+                response = refusal
+            with response:
+                if response.status == HTTPStatus.OK or _is_busy(response.status):
+                    answered.set()
 
     host = urlsplit(url).netloc
     if host not in _silent_hosts:
