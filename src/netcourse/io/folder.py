@@ -1,21 +1,30 @@
-"""The folder of results. It changes all at once or not at all, and what others put there stays."""
+"""The folder of results. It changes all at once or not at all, and what others put there stays.
+
+The Snakefile imports the names of the files, so the writers are imported only when they are used.
+"""
 
 import os
+import shutil
+import signal
 import tempfile
-from collections.abc import Collection, Mapping
+import threading
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from netcourse.core.errors import InputError
-from netcourse.core.network import Network
-from netcourse.io.graphs import write_graphml, write_sif
-from netcourse.io.record import RECORD, save
-from netcourse.io.writing import write_table
 
+if TYPE_CHECKING:
+    from netcourse.core.network import Network
+
+RECORD = "fit.npz"
 REPORT = "report.html"
 MODEL = "model.xml"
 ALWAYS_WRITTEN = ("edges.tsv", "nodes.tsv", "network.graphml", "network.sif", REPORT, RECORD)
 """`MODEL` joins these if the method fits dynamics."""
+
+_SCRATCH = ".netcourse-"
 
 
 def check_folder(folder: Path, inputs: Collection[Path]) -> None:
@@ -31,35 +40,53 @@ def check_folder(folder: Path, inputs: Collection[Path]) -> None:
 
 
 def _is_ours(path: Path) -> bool:
-    """A record vouches for the files that are always written with it."""
-    if not path.is_file():
-        return False
+    """A record vouches for the files that are always written with it, even one that a crash left blank."""
     witness, mark = (path, b"Created by netcourse") if path.name == MODEL else (path.with_name(RECORD), b"record.json")
-    if not witness.is_file():
+    if not (path.is_file() and witness.is_file()):
         return False
     with witness.open("rb") as file:
-        return mark in file.read(200)
+        start = file.read(200)
+    return mark in start or not any(start)
 
 
 def write_folder(network: Network, report: str, provenance: Mapping[str, Any], folder: Path) -> None:
     """Write every result beside the earlier ones, and only then put them in their place."""
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".netcourse-", dir=folder) as scratch:
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder) as scratch:
         new, old = Path(scratch, "new"), Path(scratch, "old")
         new.mkdir()
         old.mkdir()
-        write_table(network.edges, new / "edges.tsv")
-        write_table(network.nodes, new / "nodes.tsv")
-        write_graphml(network, new / "network.graphml")
-        write_sif(network, new / "network.sif")
-        (new / REPORT).write_text(report, encoding="utf-8")
-        save(network, new / RECORD, provenance)
-        if network.dynamics is not None:
-            from netcourse.io.sbml import write_sbml
+        _write_files(network, report, provenance, new)
+        # The record leaves last and arrives first. So even after SIGKILL, the files that remain are of one run, and
+        # their record vouches for them.
+        retired = _record_first([folder / name for name in (*ALWAYS_WRITTEN, MODEL) if (folder / name).exists()])
+        moves = [(path, old / path.name) for path in reversed(retired)]
+        moves += [(path, folder / path.name) for path in _record_first(list(new.iterdir()))]
+        with _signals_deferred():
+            _move_all(moves)
+            for leftover in folder.glob(f"{_SCRATCH}*"):  # this run's, and those of runs that were killed
+                shutil.rmtree(leftover, ignore_errors=True)
 
-            write_sbml(network.dynamics, network.names, network.data.treatments if network.data else (), new / MODEL)
-        retired = [(folder / name, old / name) for name in (*ALWAYS_WRITTEN, MODEL) if (folder / name).exists()]
-        _move_all(retired + [(path, folder / path.name) for path in new.iterdir()])
+
+def _write_files(network: Network, report: str, provenance: Mapping[str, Any], new: Path) -> None:
+    from netcourse.io.graphs import write_graphml, write_sif
+    from netcourse.io.record import save
+    from netcourse.io.writing import write_table
+
+    write_table(network.edges, new / "edges.tsv")
+    write_table(network.nodes, new / "nodes.tsv")
+    write_graphml(network, new / "network.graphml")
+    write_sif(network, new / "network.sif")
+    (new / REPORT).write_text(report, encoding="utf-8")
+    save(network, new / RECORD, provenance)
+    if network.dynamics is not None:
+        from netcourse.io.sbml import write_sbml
+
+        write_sbml(network.dynamics, network.names, network.data.treatments if network.data else (), new / MODEL)
+
+
+def _record_first(paths: list[Path]) -> list[Path]:
+    return sorted(paths, key=lambda path: path.name != RECORD)
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
@@ -68,7 +95,19 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
     try:
         for source, target in moves:
             done.append((source.replace(target), source))
-    except BaseException:
+    except OSError:
         for target, source in reversed(done):
             target.replace(source)
         raise
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Act on a request to stop only once the enclosed work is done. A mask would not hold back other threads."""
+    with ExitStack() as afterwards:
+        raising = afterwards.enter_context(ExitStack())
+        if threading.current_thread() is threading.main_thread():  # no other may set a handler
+            for number in (signal.SIGINT, signal.SIGTERM):
+                previous = signal.signal(number, lambda caught, _: raising.callback(signal.raise_signal, caught))
+                afterwards.callback(signal.signal, number, previous)
+        yield

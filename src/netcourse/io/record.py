@@ -16,8 +16,8 @@ from netcourse.core.dynamics import Dynamics
 from netcourse.core.errors import InputError
 from netcourse.core.findings import Check, Finding
 from netcourse.core.network import ContextEdges, Network
+from netcourse.io.folder import RECORD
 
-RECORD = "fit.npz"
 VERSION = 2
 """Every later release must open this and all earlier versions."""
 
