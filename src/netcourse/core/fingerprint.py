@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 _LIBRARY = Path(__file__).parents[2]
+_CORE = ("netcourse", "core")
 
 
 def fingerprint(files: Iterable[Path]) -> str:
@@ -44,6 +45,8 @@ def _dependencies(file: Path) -> tuple[Path, ...]:
     root = next(folder for folder in file.parents if not _is_package(folder))
     package = file.relative_to(root).parts[:-1]
     names = {package[: depth + 1] for depth in range(len(package))} | set(_imported_names(file, package))
+    if package == _CORE:  # what it imports from above, such as plots for `Network.plot`, is no part of a fit
+        names = {parts for parts in names if parts[:2] == _CORE}
     found = list(_data_files(file.parent)) if file.name == "__init__.py" else []
     for parts in names - {(), ("netcourse",)}:  # our top package only names everything, to import it on first use
         if parts[0] in ("netcourse", *package[:1]) or not root.name.endswith("-packages"):
