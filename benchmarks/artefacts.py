@@ -98,4 +98,4 @@ def rows(names: Sequence[str], seeds: range, method: str = "auto", **options: An
 
 if __name__ == "__main__":
     chosen = arguments(__doc__, CASES, count=30)
-    print_table(HEADER, rows(chosen.names, chosen.seeds, chosen.method, **chosen.options))
+    print_table(HEADER, rows(chosen.names or list(CASES), chosen.seeds, chosen.method, **chosen.options))

@@ -57,4 +57,4 @@ def arguments(description: str | None, names: Collection[str], count: int) -> Ar
     parser.add_argument("--options", type=json.loads, default={}, help="the method's options, as JSON")
     given = parser.parse_args()
     seeds = range(given.first, given.first + given.count)
-    return Arguments(given.names or list(names), seeds, given.method, given.options)
+    return Arguments(given.names, seeds, given.method, given.options)

@@ -10,6 +10,7 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.network import Network
+from netcourse.core.simulation import UNJUDGED
 
 CONFIDENT = 0.9
 """The score above which a user is likely to trust an edge."""
@@ -58,22 +59,32 @@ def _counts_by_threshold(score: Floats, exists: Bools) -> tuple[Floats, Floats]:
     return true, np.append(0, ends + 1) - true
 
 
-def aupr(score: Floats, exists: Bools) -> float:
-    """Average precision over the ordered pairs of distinct nodes. Chance gives about the share that are edges."""
-    scored = candidates(len(exists))
-    if not exists[scored].any():
+def ranking_aupr(score: Floats, exists: Bools) -> float:
+    """The average precision of a list of scores. Chance gives about the share that exist."""
+    if not exists.any():
         return np.nan
-    true, false = _counts_by_threshold(score[scored], exists[scored])
+    true, false = _counts_by_threshold(score, exists)
     return float(np.diff(true) @ (true[1:] / (true + false)[1:]) / true[-1])
 
 
-def auroc(score: Floats, exists: Bools) -> float:
-    """The area under the ROC curve over the ordered pairs of distinct nodes. Chance gives 0.5."""
-    scored = candidates(len(exists))
-    if exists[scored].all() or not exists[scored].any():
+def ranking_auroc(score: Floats, exists: Bools) -> float:
+    """The area under the ROC curve of a list of scores, in which ties count half. Chance gives 0.5."""
+    if exists.all() or not exists.any():
         return np.nan
-    true, false = _counts_by_threshold(score[scored], exists[scored])
+    true, false = _counts_by_threshold(score, exists)
     return float(np.trapezoid(true, false) / (true[-1] * false[-1]))
+
+
+def aupr(score: Floats, exists: Bools) -> float:
+    """`ranking_aupr` over the ordered pairs of distinct nodes."""
+    scored = candidates(len(exists))
+    return ranking_aupr(score[scored], exists[scored])
+
+
+def auroc(score: Floats, exists: Bools) -> float:
+    """`ranking_auroc` over the ordered pairs of distinct nodes."""
+    scored = candidates(len(exists))
+    return ranking_auroc(score[scored], exists[scored])
 
 
 def sign_accuracy(estimate: Floats, truth: Floats) -> float:
@@ -88,7 +99,16 @@ def aligned(truth: Network, names: Sequence[str]) -> Network:
     pairs = np.ix_(order, order)
     called = np.pad(truth.called, (0, 1))
     weight, basal, stimulus = (np.pad(part, (0, 1)) for part in (truth.weight, truth.basal, truth.stimulus))
-    return Network.of(names, called=called[pairs], weight=weight[pairs], basal=basal[order], stimulus=stimulus[order])
+    flags = {UNJUDGED: np.pad(truth.flag == UNJUDGED, (0, 1))[pairs]}
+    return Network.of(
+        names, called=called[pairs], weight=weight[pairs], flags=flags, basal=basal[order], stimulus=stimulus[order]
+    )
+
+
+def scored_pairs(network: Network, truth: Network) -> Bools:
+    """The pairs of distinct nodes that the user did not rule out, and that the reference judges."""
+    pairs: Bools = candidates(len(truth.names)) & (network.flag != "forbidden") & (truth.flag != UNJUDGED)
+    return pairs
 
 
 def score_network(network: Network, truth: Network) -> dict[str, float]:
@@ -99,22 +119,22 @@ def score_network(network: Network, truth: Network) -> dict[str, float]:
     """
     if network.names != truth.names:
         raise ValueError("The networks must have the same nodes in the same order.")
-    exists, scored = truth.called, candidates(len(truth.names))
-    calls = score_calls(network.called, exists)
+    scored, judged = scored_pairs(network, truth), truth.flag != UNJUDGED
+    called, exists = network.called & scored, truth.called & scored
     confident = (network.score > CONFIDENT) & scored
-    right_sign = network.called & (np.sign(network.weight) == np.sign(truth.weight))
-    signed = exists & scored & np.isfinite(truth.weight)
-    bounded = np.isfinite(truth.weight) & ~np.isnan(network.lower)
+    right_sign = called & (np.sign(network.weight) == np.sign(truth.weight))
+    signed = exists & np.isfinite(truth.weight)
+    bounded = np.isfinite(truth.weight) & ~np.isnan(network.lower) & judged
     return {
-        "true_edges": float((exists & scored).sum()),
-        **{name: float(value) for name, value in calls._asdict().items()},
+        "true_edges": float(exists.sum()),
+        **{name: float(value) for name, value in score_calls(called, exists)._asdict().items()},
         "confident": float(confident.sum()),
         "confident_true": float((confident & exists).sum()),
-        "f_all_pairs": float(all_pairs_f(exists)),
-        "f_with_self": float(score_calls(network.called, exists, self_edges=True).f),
-        "aupr": aupr(network.score, exists),
+        "f_all_pairs": float(score_calls(scored, exists).f),
+        "f_with_self": float(score_calls(network.called & judged, truth.called, self_edges=True).f),
+        "aupr": ranking_aupr(network.score[scored], exists[scored]),
         "aupr_chance": _share(exists, scored),
-        "auroc": auroc(network.score, exists),
+        "auroc": ranking_auroc(network.score[scored], exists[scored]),
         "signed_recall": _share(right_sign, signed) if np.isfinite(network.weight).any() else np.nan,
         "null_called": _share(network.called, scored & ~exists),
         "rmse": float(np.sqrt(np.mean((network.weight - truth.weight) ** 2))),

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from netcourse.core.arrays import Floats
 from netcourse.core.courses import Course, TimeCourses
@@ -19,11 +20,11 @@ def _pooled(data: TimeCourses) -> Floats:
     return np.vstack([course.values.reshape(-1, len(data.nodes)) for course in data.courses])
 
 
-def _scaled(data: TimeCourses, factors: Callable[[Course], Floats | float]) -> TimeCourses:
+def _scaled(data: TimeCourses, factors: Callable[[Course], ArrayLike]) -> TimeCourses:
     """Multiply levels, which for logarithms is to add."""
     if data.scale == "log":
         return data.with_values([course.values + np.log(factors(course)) for course in data.courses])
-    return data.with_values([course.values * factors(course) for course in data.courses])
+    return data.with_values([course.values * np.asarray(factors(course)) for course in data.courses])
 
 
 def course_node_gains(data: TimeCourses, rng: np.random.Generator, *, spread: float = 0.1) -> TimeCourses:
@@ -51,7 +52,7 @@ def batches(data: TimeCourses, rng: np.random.Generator, *, apart: float = 0.3, 
         second = np.full(shape, late) if by == "course" else rng.permutation(np.prod(shape)).reshape(shape) % 2
         courses.append(replace(course, batches=np.where(second, "second", "first")))
     named = replace(data, courses=tuple(courses))
-    return _scaled(named, lambda course: 1 + apart * np.atleast_3d(course.batches == "second").astype(float))
+    return _scaled(named, lambda course: (1 + apart) ** np.atleast_3d(course.batches == "second"))
 
 
 def loading(data: TimeCourses, rng: np.random.Generator, *, spread: float = 0.2) -> TimeCourses:

@@ -1,0 +1,142 @@
+"""A method on measured time courses: `python -m benchmarks.measured [PART ...] [SET ...] [--count 1]`.
+
+`--count` repeats the random tests with further seeds.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import netcourse
+from benchmarks.public_data import fetched
+from benchmarks.simulated import arguments, scores
+from benchmarks.tables import mean, print_table, ratio
+from netcourse.core.clock import cpu_seconds
+from netcourse.core.plugins import MODELS
+from netcourse.core.simulation import Simulation
+from netcourse.evaluation.measured import downstream_auroc, ranked_by, recurring
+from netcourse.evaluation.scores import aligned, candidates, score_network
+from netcourse.models import hpn, yeast
+from netcourse.models._transforms import halves, planted, shuffled, swapped
+
+SETS: dict[str, tuple[str, dict[str, Any]]] = {line: ("hpn", {"line": line}) for line in hpn.LINES} | {
+    model: (model, {})
+    for model in ("hpn-insilico", "thp1", "renge", "yeast", "cytometry", "ecoli", "venturelli", "cdiff", "sw620")
+}
+RANKED = ("BT20", "MCF7", "hpn-insilico", "thp1", "renge", "yeast", "cytometry")
+TESTED = ("BT20", "MCF7", "yeast")
+"""The sets with enough experiments to swap and to halve."""
+
+
+@cache
+def load(name: str, **changes: Any) -> Simulation:
+    model, options = SETS[name]
+    return MODELS.load(model)(np.random.default_rng(0), folder=fetched(model), **options | changes)
+
+
+def prior(name: str) -> pd.DataFrame:
+    return yeast.prior(folder=fetched("yeast")) if name == "yeast" else hpn.prior(folder=fetched("hpn"), line=name)
+
+
+def auroc(name: str, network: netcourse.Network) -> float:
+    """Against the set's reference. For an HPN line, that is the challenge's score 1A."""
+    if name not in hpn.LINES:
+        return score_network(network, aligned(load(name).truth, network.names))["auroc"]
+    changed = hpn.changed_by_test_drug(fetched("hpn"), name).loc[list(network.names)]
+    return downstream_auroc(network.score, network.names.index(hpn.MTOR), changed.to_numpy().T)
+
+
+def calls(network: netcourse.Network) -> int:
+    return int((network.called & candidates(len(network.names))).sum())
+
+
+@dataclass
+class Bench:
+    """Each part yields a header and then rows. The fits of the real data are shared."""
+
+    seeds: range
+    method: str = "auto"
+    options: dict[str, Any] = field(default_factory=dict)
+    sets: list[str] = field(default_factory=list)
+    _real: dict[str, tuple[netcourse.Network, float]] = field(default_factory=dict)
+
+    def among(self, usual: tuple[str, ...]) -> list[str]:
+        return [name for name in self.sets or usual if fetched(SETS[name][0])]
+
+    def fit(self, data: netcourse.TimeCourses, **more: Any) -> netcourse.Network:
+        return netcourse.infer(data, self.method, **self.options, **more)
+
+    def real(self, name: str) -> tuple[netcourse.Network, float]:
+        if name not in self._real:
+            data, began = load(name).data, cpu_seconds()
+            self._real[name] = self.fit(data), cpu_seconds() - began
+        return self._real[name]
+
+    def ranking(self) -> Iterator[list[object]]:
+        yield ["Set", "AUROC", "Spearman's", "Calls", "CPU s"]
+        found = []
+        for name in self.among(RANKED):
+            network, seconds = self.real(name)
+            found.append([auroc(name, network), auroc(name, netcourse.infer(load(name).data, "spearman"))])
+            yield [name, *found[-1], calls(network), seconds]
+        yield ["Mean", *map(mean, np.transpose(found)), "", ""]
+
+    def nulls(self) -> Iterator[list[object]]:
+        yield ["Set", "Calls on the real data", "Swapped", "Shuffled", "Swapped ÷ real", "Shuffled ÷ real"]
+        for name in self.among(TESTED):
+            real = calls(self.real(name)[0])
+            false = [
+                mean([calls(self.fit(test(load(name), np.random.default_rng(seed)).data)) for seed in self.seeds])
+                for test in (swapped, shuffled)
+            ]
+            yield [name, real, *false, *(count.value / real if real else "" for count in false)]
+
+    def halves(self) -> Iterator[list[object]]:
+        yield ["Set", "Over 0.9 in a half", "Back in the other", "Share"]
+        counts = []
+        for name in self.among(TESTED):
+            for seed in self.seeds:
+                parts = (halves(load(name), np.random.default_rng(seed), half=half).data for half in (0, 1))
+                counts.append(recurring(*map(self.fit, parts)))
+            back, confident = np.transpose(counts[-len(self.seeds) :])
+            yield [name, confident.sum(), back.sum(), ratio(back, confident)]
+        back, confident = np.transpose(counts)
+        yield ["All", confident.sum(), back.sum(), ratio(back, confident)]
+
+    def planted(self) -> Iterator[list[object]]:
+        yield ["Planted in", "Loading", "F", "False share over 0.9", "Over 0.9, a fit", "AUPR"]
+        seeds = range(self.seeds.start, self.seeds.start + 3 * len(self.seeds))
+        for loading in (0.0, 0.5):
+            fits = {
+                name: scores(
+                    self.method,
+                    (planted(load(name), np.random.default_rng(seed), loading=loading) for seed in seeds),
+                    **self.options,
+                )
+                for name in self.among(TESTED)
+            }
+            for name, table in (fits | {"All": pd.concat(fits.values())}).items():
+                false = ratio(table["confident"] - table["confident_true"], table["confident"])
+                yield [name, loading, mean(table["f"]), false, table["confident"].mean(), mean(table["aupr"])]
+
+    def priors(self) -> Iterator[list[object]]:
+        yield ["Set", "AUROC with the prior", "Without", "The prior alone"]
+        for name in self.among(TESTED):
+            without, edges = self.real(name)[0], prior(name)
+            with_prior = self.fit(load(name).data, prior=edges)
+            yield [name, *(auroc(name, net) for net in (with_prior, without, ranked_by(edges, without.names)))]
+
+
+PARTS = ("ranking", "nulls", "halves", "planted", "priors")
+
+if __name__ == "__main__":
+    chosen = arguments(__doc__, [*PARTS, *SETS], count=1)
+    bench = Bench(chosen.seeds, chosen.method, chosen.options, [name for name in chosen.names if name in SETS])
+    for part in [name for name in chosen.names if name in PARTS] or PARTS:
+        rows = getattr(bench, part)()
+        print_table(next(rows), rows)
+        print()
