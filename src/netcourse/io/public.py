@@ -8,8 +8,10 @@ import csv
 import hashlib
 import shutil
 import threading
+import zipfile
 from contextlib import suppress
 from http import HTTPStatus
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -27,7 +29,10 @@ Source = str | Path | None
 
 
 class PinnedFile(NamedTuple):
-    """A row of the manifest. `digest_of` is "bytes", or "table" where white space may differ between copies."""
+    """A row of the manifest. `digest_of` is "bytes", or "table" where white space may differ between copies.
+
+    A `repository_path` such as `x.zip!name` is a member of an archive, which a mirror holds unpacked.
+    """
 
     dataset: str
     path: str
@@ -42,7 +47,7 @@ class PinnedFile(NamedTuple):
     def address(self, source: Source) -> str | Path:
         """A URL, or a path in a mirror folder."""
         if source is None:
-            return f"{UPSTREAM}/{self.repository}/{self.commit}/{quote(self.repository_path)}"
+            return f"{UPSTREAM}/{self.repository}/{self.commit}/{quote(self.repository_path.partition('!')[0])}"
         if urlsplit(str(source)).scheme in ("http", "https"):
             return f"{str(source).rstrip('/')}/{quote(self.path)}"
         return Path(source).expanduser() / self.path
@@ -88,6 +93,8 @@ def fetch(dataset: str, folder: str | Path, source: Source) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder) as staging:
             _copy(address := pinned.address(source), staged := Path(staging, file.name))
+            if source is None and (member := pinned.repository_path.partition("!")[2]):
+                staged.write_bytes(zipfile.Path(BytesIO(staged.read_bytes()), member).read_bytes())
             if not pinned.matches(staged):
                 raise InputError(f"{address} does not match its pinned checksum. Use a mirror with the original file.")
             staged.replace(file)

@@ -36,7 +36,9 @@ def halves(simulation: Simulation, rng: np.random.Generator, *, half: int = 0) -
     return Simulation(resampling.halves(simulation.data, rng)[half], simulation.truth)
 
 
-def planted(simulation: Simulation, rng: np.random.Generator, *, nodes: int = 15, loading: float = 0.0, stepped: bool = False) -> Simulation:
+def planted(
+    simulation: Simulation, rng: np.random.Generator, *, nodes: int = 15, loading: float = 0.0, stepped: bool = False
+) -> Simulation:
     """A known tree of edges, planted in the real trends and noise of some nodes' swapped, standardised logarithms.
 
     Each target gains its source's first-order response, with a random sign, at the variance of its own course, and
@@ -52,7 +54,9 @@ def planted(simulation: Simulation, rng: np.random.Generator, *, nodes: int = 15
     order = rng.permutation(size)
     for place, target in enumerate(order[1:], 1):
         source, sign = order[rng.integers(place)], rng.choice([-1, 1])
-        responses = [_response(c.times, v[:, source], constant, stepped) for c, v in zip(data.courses, values, strict=True)]
+        responses = [
+            _response(c.times, v[:, source], constant, stepped) for c, v in zip(data.courses, values, strict=True)
+        ]
         spread = np.concatenate(responses).std()
         for levels, response in zip(values, responses, strict=True):
             levels[:, target] += sign * response / spread
