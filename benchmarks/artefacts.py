@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.simulated import arguments, scores
+from benchmarks.simulated import Run, arguments
 from benchmarks.tables import mean, print_table, ratio
 from netcourse.core.plugins import MODELS
 from netcourse.core.simulation import Simulation
@@ -77,10 +77,10 @@ CASES = CLEAN | {
 HEADER = ["Case", "F", "Loss of F", "False share over 0.9", "False over 0.9, a fit", "Calls, a fit", "CPU s"]
 
 
-def rows(names: Sequence[str], seeds: range, method: str = "auto", **options: Any) -> Iterator[list[object]]:
+def rows(names: Sequence[str], run: Run) -> Iterator[list[object]]:
     @cache
     def fits(name: str) -> pd.DataFrame:
-        return scores(method, map(CASES[name], seeds), **options)
+        return run.scores(map(CASES[name], run.seeds))
 
     for name in names:
         own, clean = fits(name), CASES[name].clean
@@ -97,5 +97,5 @@ def rows(names: Sequence[str], seeds: range, method: str = "auto", **options: An
 
 
 if __name__ == "__main__":
-    chosen = arguments(__doc__, CASES, count=30)
-    print_table(HEADER, rows(chosen.names or list(CASES), chosen.seeds, chosen.method, **chosen.options))
+    names, run = arguments(__doc__, CASES, count=30)
+    print_table(HEADER, rows(names or list(CASES), run))

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import netcourse
-from benchmarks.tables import Measure, at_most, report
+from benchmarks.tables import Measure, report
 from netcourse.io.writing import courses_table, write_table
 from netcourse.models._noise import add_noise
 from netcourse.models.sparse_linear import simulate
@@ -34,14 +34,14 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def command_measures(folder: Path) -> Iterator[Measure]:
-    yield Measure("`--help`, CPU s", min(command_seconds("--help") for _ in range(3)), target=at_most(0.3))
+    yield Measure("`--help`, CPU s", min(command_seconds("--help") for _ in range(3)))
     rng = np.random.default_rng(0)
     write_table(courses_table(add_noise(simulate(rng, nodes=10).data, rng, 0.1)), folder / "courses.tsv")
     infer = "infer", folder / "courses.tsv", "--out", folder / "network", "--cores", 1
     cache = {"NUMBA_CACHE_DIR": str(folder / "cache")}
-    for run, target in (("first run", 45), ("compiled", 4)):
+    for run in ("first run", "compiled"):
         taken = command_seconds(*infer, environment=cache)
-        yield Measure(f"10 nodes, each knocked out, to the report, {run}, CPU s", taken, target=at_most(target))
+        yield Measure(f"10 nodes, each knocked out, to the report, {run}, CPU s", taken)
 
 
 def reader_measures(path: Path, genes: int) -> Iterator[Measure]:

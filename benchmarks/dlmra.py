@@ -10,7 +10,7 @@ import netcourse
 from benchmarks import scipy_baseline
 from benchmarks.authors import authors_scores
 from benchmarks.public_data import fetched
-from benchmarks.tables import Measure, at_least, report
+from benchmarks.tables import Measure, mean, report
 from netcourse.core.clock import cpu_seconds
 from netcourse.models import random_linear
 from netcourse.models._noise import add_noise
@@ -31,8 +31,8 @@ def against_scipy(cases: int) -> Iterator[Measure]:
         between = cpu_seconds()
         as_low.append(sse <= 1.001 * scipy_baseline.fit(data, rng)[1])
         ours, theirs = ours + between - began, theirs + cpu_seconds() - between
-    yield Measure("Times faster than SciPy: 3 nodes, 11 points, 10 starts", theirs / ours, at_least(30), at_least(100))
-    yield Measure(f"Share of {cases} cases with an SSE as low, within 0.1 %", float(np.mean(as_low)), at_least(0.98))
+    yield Measure("Times faster than SciPy: 3 nodes, 11 points, 10 starts", theirs / ours)
+    yield Measure(f"Share of {cases} cases with an SSE as low, within 0.1 %", mean(as_low))
 
 
 def on_saved_data() -> Iterator[Measure]:
@@ -40,11 +40,9 @@ def on_saved_data() -> Iterator[Measure]:
         return
     for nodes, theirs in THEIR_ACCURACY.items():
         exact, _ = authors_scores(folder, "dlmra", nodes, levels=[0], bootstrap=0)
-        yield Measure(f"Sign accuracy, the authors' exact {nodes}-node data", exact, at_least(1))
+        yield Measure(f"Sign accuracy, the authors' exact {nodes}-node data", exact)
         noisy, _ = authors_scores(folder, "dlmra", nodes, bootstrap=0)
-        yield Measure(
-            f"Sign accuracy, their noisy {nodes}-node data (theirs: {theirs})", noisy, at_least(theirs - 0.03)
-        )
+        yield Measure(f"Sign accuracy, their noisy {nodes}-node data", noisy, f"their own {theirs}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import pandas as pd
 
 import netcourse
 from benchmarks.public_data import fetched
-from benchmarks.simulated import arguments, scores
+from benchmarks.simulated import Run, arguments
 from benchmarks.tables import mean, print_table, ratio
 from netcourse.core.clock import cpu_seconds
 from netcourse.core.plugins import MODELS
@@ -58,22 +58,17 @@ def calls(network: netcourse.Network) -> int:
 class Bench:
     """Each part yields a header and then rows. The fits of the real data are shared."""
 
-    seeds: range
-    method: str = "auto"
-    options: dict[str, Any] = field(default_factory=dict)
+    run: Run
     sets: list[str] = field(default_factory=list)
     _real: dict[str, tuple[netcourse.Network, float]] = field(default_factory=dict)
 
     def among(self, usual: tuple[str, ...]) -> list[str]:
         return [name for name in self.sets or usual if fetched(SETS[name][0])]
 
-    def fit(self, data: netcourse.TimeCourses, **more: Any) -> netcourse.Network:
-        return netcourse.infer(data, self.method, **self.options, **more)
-
     def real(self, name: str) -> tuple[netcourse.Network, float]:
         if name not in self._real:
             data, began = load(name).data, cpu_seconds()
-            self._real[name] = self.fit(data), cpu_seconds() - began
+            self._real[name] = self.run.fit(data), cpu_seconds() - began
         return self._real[name]
 
     def ranking(self) -> Iterator[list[object]]:
@@ -90,7 +85,9 @@ class Bench:
         for name in self.among(TESTED):
             real = calls(self.real(name)[0])
             false = [
-                mean([calls(self.fit(test(load(name), np.random.default_rng(seed)).data)) for seed in self.seeds])
+                mean(
+                    [calls(self.run.fit(test(load(name), np.random.default_rng(seed)).data)) for seed in self.run.seeds]
+                )
                 for test in (swapped, shuffled)
             ]
             yield [name, real, *false, *(count.value / real if real else "" for count in false)]
@@ -99,23 +96,21 @@ class Bench:
         yield ["Set", "Over 0.9 in a half", "Back in the other", "Share"]
         counts = []
         for name in self.among(TESTED):
-            for seed in self.seeds:
+            for seed in self.run.seeds:
                 parts = (halves(load(name), np.random.default_rng(seed), half=half).data for half in (0, 1))
-                counts.append(recurring(*map(self.fit, parts)))
-            back, confident = np.transpose(counts[-len(self.seeds) :])
+                counts.append(recurring(*map(self.run.fit, parts)))
+            back, confident = np.transpose(counts[-len(self.run.seeds) :])
             yield [name, confident.sum(), back.sum(), ratio(back, confident)]
         back, confident = np.transpose(counts)
         yield ["All", confident.sum(), back.sum(), ratio(back, confident)]
 
     def planted(self) -> Iterator[list[object]]:
         yield ["Planted in", "Loading", "F", "False share over 0.9", "Over 0.9, a fit", "AUPR"]
-        seeds = range(self.seeds.start, self.seeds.start + 3 * len(self.seeds))
+        seeds = range(self.run.seeds.start, self.run.seeds.start + 3 * len(self.run.seeds))
         for loading in (0.0, 0.5):
             fits = {
-                name: scores(
-                    self.method,
+                name: self.run.scores(
                     (planted(load(name), np.random.default_rng(seed), loading=loading) for seed in seeds),
-                    **self.options,
                 )
                 for name in self.among(TESTED)
             }
@@ -127,16 +122,16 @@ class Bench:
         yield ["Set", "AUROC with the prior", "Without", "The prior alone"]
         for name in self.among(TESTED):
             without, edges = self.real(name)[0], prior(name)
-            with_prior = self.fit(load(name).data, prior=edges)
+            with_prior = self.run.fit(load(name).data, prior=edges)
             yield [name, *(auroc(name, net) for net in (with_prior, without, ranked_by(edges, without.names)))]
 
 
 PARTS = ("ranking", "nulls", "halves", "planted", "priors")
 
 if __name__ == "__main__":
-    chosen = arguments(__doc__, [*PARTS, *SETS], count=1)
-    bench = Bench(chosen.seeds, chosen.method, chosen.options, [name for name in chosen.names if name in SETS])
-    for part in [name for name in chosen.names if name in PARTS] or PARTS:
+    names, run = arguments(__doc__, [*PARTS, *SETS], count=1)
+    bench = Bench(run, [name for name in names if name in SETS])
+    for part in [name for name in names if name in PARTS] or PARTS:
         rows = getattr(bench, part)()
         print_table(next(rows), rows)
         print()

@@ -2,7 +2,7 @@
 
 import json
 from argparse import ArgumentParser
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,11 +19,11 @@ FIRST_SEED = 1000  # the defaults were chosen on other seeds
 
 
 def simulations(
-    model: str, count: int, noise: float | tuple[float, float], repeats: int = 1, first: int = 0, **options: Any
+    model: str, seeds: Iterable[int], noise: float | tuple[float, float], repeats: int = 1, **options: Any
 ) -> Iterator[Simulation]:
     """With paper A's Eq. 44 as printed, at one level or at one drawn between two."""
-    for seed in range(first, first + count):
-        rng = np.random.default_rng(FIRST_SEED + seed)
+    for seed in seeds:
+        rng = np.random.default_rng(seed)
         exact, truth = MODELS.load(model)(rng, **options)
         yield Simulation(add_noise(exact, rng, rng.uniform(np.min(noise), np.max(noise)), repeats=repeats), truth)
 
@@ -40,14 +40,21 @@ def scores(method: str, cases: Iterable[Simulation], **options: Any) -> pd.DataF
     return pd.DataFrame(rows)
 
 
-class Arguments(NamedTuple):
-    names: list[str]
+class Run(NamedTuple):
+    """The seeds to simulate, and the method to fit."""
+
     seeds: range
-    method: str
-    options: dict[str, Any]
+    method: str = "auto"
+    options: Mapping[str, Any] = {}
+
+    def fit(self, data: netcourse.TimeCourses, **more: Any) -> netcourse.Network:
+        return netcourse.infer(data, self.method, **self.options, **more)
+
+    def scores(self, cases: Iterable[Simulation]) -> pd.DataFrame:
+        return scores(self.method, cases, **self.options)
 
 
-def arguments(description: str | None, names: Collection[str], count: int) -> Arguments:
+def arguments(description: str | None, names: Collection[str], count: int) -> tuple[list[str], Run]:
     """The command line that the benchmarks of accuracy share."""
     parser = ArgumentParser(description=description)
     parser.add_argument("names", nargs="*", choices=list(names), help="all by default")
@@ -57,4 +64,4 @@ def arguments(description: str | None, names: Collection[str], count: int) -> Ar
     parser.add_argument("--options", type=json.loads, default={}, help="the method's options, as JSON")
     given = parser.parse_args()
     seeds = range(given.first, given.first + given.count)
-    return Arguments(given.names, seeds, given.method, given.options)
+    return given.names, Run(seeds, given.method, given.options)

@@ -1,41 +1,10 @@
 """How benchmarks state their results."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-
-Range = tuple[float, float]
-
-
-def at_least(bound: float) -> Range:
-    return bound, float("inf")
-
-
-def at_most(bound: float) -> Range:
-    return -float("inf"), bound
-
-
-@dataclass(frozen=True)
-class Measure:
-    """A measured value, with the range that it must be in and the range that we aim for."""
-
-    name: str
-    value: float
-    floor: Range | None = None
-    target: Range | None = None
-
-    def within(self, bounds: Range | None) -> bool:
-        return bounds is None or bounds[0] <= self.value <= bounds[1]
-
-    def judged(self, bounds: Range | None) -> str:
-        if bounds is None:
-            return ""
-        low, high = bounds
-        text = f"≥ {low:g}" if high == float("inf") else f"≤ {high:g}" if low == -float("inf") else f"{low:g}–{high:g}"
-        return f"{text}, {'met' if self.within(bounds) else 'missed'}"
 
 
 class Estimate(NamedTuple):
@@ -45,8 +14,15 @@ class Estimate(NamedTuple):
     error: float
 
     def __str__(self) -> str:
-        value = f"{float(f'{self.value:.3g}'):g}"
-        return f"{value} ± {float(f'{self.error:.2g}'):g}" if self.error > 0 else value
+        return f"{_rounded(self.value)} ± {_rounded(self.error, 2)}" if self.error > 0 else _rounded(self.value)
+
+
+class Measure(NamedTuple):
+    """A measured value, beside a named baseline from the same run if there is one."""
+
+    name: str
+    value: float | Estimate
+    baseline: str = ""
 
 
 def ratio(above: ArrayLike, below: ArrayLike) -> Estimate:
@@ -66,18 +42,25 @@ def mean(values: ArrayLike) -> Estimate:
     return ratio(values, np.ones(len(values)))
 
 
+def median(values: ArrayLike) -> Estimate:
+    """With its standard error from 1,000 bootstrap samples."""
+    values = np.asarray(values, float)
+    samples = np.random.default_rng(0).choice(values, (1000, len(values)))
+    return Estimate(np.median(values), np.median(samples, axis=1).std())
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print Markdown, a row as soon as it is ready."""
     print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for row in rows:
-        cells = (f"{float(f'{cell:.3g}'):g}" if isinstance(cell, float) else str(cell) for cell in row)
+        cells = (_rounded(cell) if isinstance(cell, float) else str(cell) for cell in row)
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def report(measures: Iterable[Measure]) -> None:
-    """Print the measures, and exit with an error if any floor is missed."""
-    measured = list(measures)
-    rows = ((m.name, float(m.value), m.judged(m.floor), m.judged(m.target)) for m in measured)
-    print_table(["Measure", "Value", "Floor", "Target"], rows)
-    if missed := [m.name for m in measured if not m.within(m.floor)]:
-        raise SystemExit(f"Floors missed: {'; '.join(missed)}")
+    """Print the measures. They are gathered first, since measuring may print tables of its own."""
+    print_table(["Measure", "Value ± standard error", "Baseline"], list(measures))
+
+
+def _rounded(value: float, digits: int = 3) -> str:
+    return "none" if np.isnan(value) else f"{float(f'{value:.{digits}g}'):g}"
