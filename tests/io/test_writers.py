@@ -49,8 +49,8 @@ def folder(tmp_path_factory):
 
 
 def test_a_record_reopens_whole_and_so_does_one_of_version_1(folder):
-    expected = dataclasses.asdict(small_network())
     for path in (folder, folder / "fit.npz", STORED):
+        expected = dataclasses.asdict(small_network()) | {"anchored": path != STORED}
         np.testing.assert_equal(dataclasses.asdict(netcourse.load(path)), expected)
 
 

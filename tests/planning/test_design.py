@@ -6,13 +6,13 @@ import pytest
 
 import netcourse
 from netcourse import InputError
+from netcourse.core.prediction.courses import node_spreads
+from netcourse.core.prediction.draws import thinned
 from netcourse.io.writing import write_table
 from netcourse.models._linear import linear_course
 from netcourse.planning.design import design
-from netcourse.planning.draws import thinned
 from netcourse.planning.forecast import forecast
 from netcourse.planning.information import Linearisation, summed_variance, updated, variance_removed
-from netcourse.planning.replay import node_spreads
 
 
 @pytest.mark.parametrize("pretreated", [True, False])

@@ -16,7 +16,7 @@ def chain(weight=-1.0, scale="linear"):
     system = linear_system(np.array([[weight, 0], [1, -1]]), np.array([1, 0.0]), np.zeros(2), initial=np.ones(2))
     course = Course("drug", np.array([0, 4.0]), np.array([[[1, 1], [3, 3.0]]]), treatments={"drug": np.ones(2, bool)})
     network = Network.of("ab", called=np.eye(2, dtype=bool), dynamics=replace(system, effects=np.array([[[2], [0.0]]])))
-    return replace(network, data=TimeCourses(("a", "b"), (course,), scale))
+    return replace(network, data=TimeCourses(("a", "b"), (course,), scale), anchored=False)
 
 
 @pytest.mark.parametrize("pretreated", [True, False])

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -7,13 +7,22 @@ from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
 from scipy.linalg import expm
 
+from netcourse import Course, TimeCourses
+from netcourse.core.design import Intervention, Protocol, Track
+from netcourse.core.integration.linear import integrated_exponential
+from netcourse.core.integration.simulate import first_state, simulate
+from netcourse.core.prediction.draws import band, thinned
+from netcourse.core.sigmoid_dynamics import SigmoidDynamics
 from netcourse.models import random_linear
 from netcourse.models._linear import linear_course, linear_system
-from netcourse.planning.draws import band, thinned
-from netcourse.planning.integration import integrated_exponential
-from netcourse.planning.simulation import Conditions, first_state, simulate
 
 TIMES = np.array([0, 0.1, 0.5, 2, 5.0])
+
+
+def study(nodes, treatments="", contexts=("",), scale="linear"):
+    """Data that only names things."""
+    values, given = np.ones((1, len(TIMES), len(nodes))), dict.fromkeys(treatments, np.ones(len(TIMES)))
+    return TimeCourses(tuple(nodes), tuple(Course(c, TIMES, values, {}, given, c) for c in contexts), scale)
 
 
 @dataclass(frozen=True)
@@ -51,26 +60,21 @@ def test_the_integrated_exponential_matches_scipy(seed, duration):
 @given(st.integers(0, 10**6), st.floats(0, 1), st.booleans())
 def test_a_double_inhibition_matches_the_exact_simulator(seed, left, pretreated):
     system = random_linear.simulate(np.random.default_rng(seed), nodes=4)[1].dynamics
-    conditions = Conditions.free(TIMES, 4, 0)
-    conditions.inhibit(0, left)
-    conditions.inhibit(2, 0.3)
-    levels = simulate(system, conditions, first_state(system, conditions, pretreated))
+    data, protocol = study("abcd"), Protocol(knockdowns=(Intervention("a", left), Intervention("c", 0.3)))
+    levels = simulate(system, data, protocol, TIMES, first_state(system, data, protocol, 0, pretreated))
     np.testing.assert_allclose(levels[0], linear_course(system, TIMES, {0: left, 2: 0.3}, pretreated), atol=1e-7)
 
 
 def test_a_node_that_follows_a_ramp_drives_another_as_the_closed_form_says():
     system = linear_system(np.array([[-1, 0], [1, -1.0]]), np.zeros(2), np.zeros(2))
-    conditions = Conditions.free(TIMES, 2, 0)
-    conditions.follow(0, np.array([0, 5.0]), np.array([0, 5.0]))
-    np.testing.assert_allclose(simulate(system, conditions)[0].T, [TIMES, TIMES - 1 + np.exp(-TIMES)], atol=1e-9)
+    levels = simulate(system, study("xy"), Protocol(tracks=(Track("x", np.nan, *np.array([[0, 5.0]] * 2)),)), TIMES)
+    np.testing.assert_allclose(levels[0].T, [TIMES, TIMES - 1 + np.exp(-TIMES)], atol=1e-9)
 
 
 def test_nonlinear_draws_match_scipy_however_stiff():
     speeds = [0.5, 30, 1e4, 1e9]
-    conditions = Conditions.free(TIMES, 2, 1)
-    conditions.doses[:] = 1
-    conditions.inhibit(0, 0.4)
-    levels = simulate(saturating(speeds), conditions)
+    protocol = Protocol(knockdowns=(Intervention("x", 0.4),), inputs=(Intervention("u", 1),))
+    levels = simulate(saturating(speeds), study("xy", "u"), protocol, TIMES)
     for speed, found in zip(speeds, levels, strict=True):
 
         def rate(time, y, speed=speed):
@@ -82,21 +86,19 @@ def test_nonlinear_draws_match_scipy_however_stiff():
 
 
 def test_a_nonlinear_system_settles_under_pretreatment():
-    conditions = Conditions.free(TIMES, 2, 0)
-    conditions.inhibit(0, 0.5)
-    np.testing.assert_allclose(first_state(saturating([3]), conditions, pretreated=True), [[0.5, 0.2]])
+    protocol = Protocol(knockdowns=(Intervention("x", 0.5),))
+    np.testing.assert_allclose(first_state(saturating([3]), study("xy"), protocol, 0, pretreated=True), [[0.5, 0.2]])
 
 
 def test_a_draw_that_blows_up_spoils_no_other():
-    conditions = Conditions.free(TIMES, 2, 0)
-    levels = simulate(saturating([1, 1], growth=np.array([0, 50])), conditions)
+    levels = simulate(saturating([1, 1], growth=np.array([0, 50])), study("xy"), Protocol(), TIMES)
     assert np.isnan(levels[1, -1]).all()
-    np.testing.assert_allclose(levels[0], simulate(saturating([1]), conditions)[0], rtol=1e-12)
+    np.testing.assert_allclose(levels[0], simulate(saturating([1]), study("xy"), Protocol(), TIMES)[0], rtol=1e-12)
 
 
 def test_an_overflowing_linear_draw_is_given_up():
     system = linear_system(500 * np.eye(2), np.ones(2), np.ones(2))
-    assert np.isnan(simulate(system, Conditions.free(TIMES, 2, 0))[0, -1]).all()
+    assert np.isnan(simulate(system, study("xy"), Protocol(), TIMES)[0, -1]).all()
 
 
 @pytest.mark.parametrize("draws", [19, 99, 200])
@@ -111,3 +113,62 @@ def test_thinning_keeps_the_point_estimate_and_the_noise(known_fit):
     fewer = thinned(dynamics, 0)
     np.testing.assert_array_equal(fewer.weights, dynamics.weights[:1])
     np.testing.assert_array_equal(fewer.noise, dynamics.noise)
+
+
+def random_sigmoid(rng, speed=1.0, lag=0.3):
+    """Three nodes, a drug that blocks the first, and two contexts. Each node takes every input."""
+    return SigmoidDynamics(
+        speed * rng.uniform(0.5, 2, (1, 3)),
+        *rng.uniform(0.5, 2, (2, 1, 3)),
+        *rng.normal(0, 0.3, (2, 1, 3)),
+        np.tile(np.arange(4), (1, 3, 1)),
+        rng.normal(0, 1, (1, 3, 4)),
+        *rng.uniform(0.5, 1, (3, 3)),
+        initial=rng.uniform(1, 2, (1, 3)),
+        noise=np.zeros((2, 3)),
+        lag=np.array(lag),
+        scope=rng.integers(-1, 2, (1, 3, 4)),
+        baseline=rng.uniform(0, 1, (2, 3)),
+        drive_times=np.array([0, 1.3]),
+        drive=rng.normal(0, 0.3, (2, 2, 3)),
+        half_dose=np.array([2.0]),
+        top_dose=np.array([6.0]),
+        potency=np.array([[0.9, 0, 0]]),
+    )
+
+
+@pytest.mark.parametrize(
+    ("speed", "lag", "scale"), [(1, 0.3, "linear"), (1, 0, "log"), (300, 0.5, "log"), (1, 1e-3, "linear")]
+)
+def test_the_compiled_sigmoid_model_matches_its_equations_in_scipy(speed, lag, scale):
+    model = random_sigmoid(np.random.default_rng(speed), speed, lag)
+    protocol = Protocol("B", blocks=(Intervention("b", 0.4),), inputs=(Intervention("u", 2, 0.3, 3),))
+    levels = simulate(model, study("abc", "u", "AB", scale), protocol, TIMES)[0]
+    baseline, weights = model.baseline[1], np.where(model.scope[0] == 0, 0, model.weights[0])
+
+    def blocked(time, x):
+        left = np.array([1 - 0.9 * 2 / 3 * (0.3 <= time < 3), 0.4, 1])
+        return x + np.log2(left) if scale == "log" else x * left
+
+    def rates(time, state):
+        x, delayed = state[:3], state[3:] if lag else blocked(time, state[:3])
+        bent = np.arcsinh((np.where(np.eye(3), x, delayed) - baseline - model.origin) / model.knee) - model.centre
+        terms = weights * np.column_stack([bent, np.full(3, 2 / 3 * (0.3 <= time < 3))])
+        pairs = sum(terms[:, a] * terms[:, b] for a in range(4) for b in range(a))
+        gate = 1 / (1 + np.exp(-model.bias[0] - terms.sum(axis=1) - model.synergy[0] * pairs))
+        aim = model.low[0] + model.span[0] * gate + baseline + model.drive[1, int(time >= 1.3)]
+        return np.append(model.decay[0] * (aim - x), (blocked(time, x) - delayed) / (lag or 1))
+
+    start = model.initial[0] + baseline
+    expected = solve_ivp(rates, (0, 5), np.append(start, blocked(0, start)), "LSODA", TIMES, rtol=1e-8, max_step=0.05)
+    np.testing.assert_allclose(levels, expected.y[:3].T, atol=3e-3)
+
+
+def test_a_pretreated_start_has_the_vehicles_rates():
+    model = replace(random_sigmoid(np.random.default_rng(0), lag=0), drive=np.zeros((1, 2, 1)))
+    data, times = replace(study("abc", "u", "AB"), targets={"u": ("a",)}), np.array([0, 60.0])
+    rested = replace(model, initial=simulate(model, data, Protocol("A"), times)[:, -1] - model.baseline[0])
+    drug = Protocol("A", inputs=(Intervention("u", 6),))
+    settled = simulate(rested, data, drug, times)[:, -1]
+    np.testing.assert_allclose(first_state(rested, data, drug, 0, pretreated=True), settled, atol=3e-3)
+    assert np.abs(settled - first_state(rested, data, drug, 0, pretreated=False)).max() > 0.05

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from netcourse import InputError
-from netcourse.planning.replay import node_spreads, replay
-from netcourse.planning.validation import leave_out
+from netcourse.core.prediction.courses import node_spreads
+from netcourse.core.prediction.validation import leave_out, replay
 
 
 def test_the_true_model_replays_its_own_courses(known_fit):
     network = known_fit(remaining=0.4, points=101)
     for course in network.data.courses:
-        np.testing.assert_allclose(replay(network.dynamics, network.data, course)[0], course.mean, atol=0.02)
+        np.testing.assert_allclose(replay(network, course), course.mean, atol=0.02)
 
 
 def test_the_refit_never_sees_the_experiment_that_it_predicts(known_fit):

@@ -9,9 +9,9 @@ import pytest
 
 import netcourse
 from netcourse import InputError, Network
+from netcourse.core.prediction.validation import LeftOut
 from netcourse.models import independent, random_linear
 from netcourse.models._noise import add_noise
-from netcourse.planning.validation import Check
 from netcourse.report.curves import fit_curves
 from netcourse.report.page import render
 from netcourse.report.trust import assess
@@ -45,10 +45,10 @@ def test_noise_is_not_confirmed():
 @pytest.mark.parametrize(
     ("checks", "words"),
     [
-        ([Check("a", 0.2, 0.8)], "worth testing"),
-        ([Check("a", 0.8, 0.8)], "hypotheses"),
-        ([Check("a", np.inf, 0.8), Check("b", 0.1, 0.8)], "guesses"),
-        ([Check("a", obstacle="It cannot.")], "hypotheses"),
+        ([LeftOut("a", 0.2, {"control": 0.8})], "worth testing"),
+        ([LeftOut("a", 0.8, {"control": 0.8})], "hypotheses"),
+        ([LeftOut("a", np.inf, {"control": 0.8}), LeftOut("b", 0.1, {"control": 0.8})], "guesses"),
+        ([LeftOut("a", obstacle="It cannot.")], "hypotheses"),
         ([], "hypotheses"),
     ],
 )
@@ -59,7 +59,7 @@ def test_the_verdict_follows_the_check(made_up, checks, words):
 
 def test_a_warning_of_the_method_is_shown_and_lowers_the_verdict(made_up):
     network = replace(made_up("abc"), diagnostics={"warnings": ["The chains disagree."]})
-    trust = assess(network, network.data, fit_curves(network), [Check("a", 0.2, 0.8)])
+    trust = assess(network, network.data, fit_curves(network), [LeftOut("a", 0.2, {"control": 0.8})])
     assert trust.verdict.tone == "note" and "The chains disagree." in render(network)
 
 

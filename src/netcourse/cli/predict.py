@@ -12,7 +12,7 @@ from netcourse.cli.console import say
 from netcourse.core.errors import InputError
 
 if TYPE_CHECKING:
-    from netcourse.planning.prediction import Prediction
+    from netcourse.core.prediction.prediction import Prediction
 
 _NODES_PRINTED = 20
 

@@ -68,9 +68,10 @@ class Intervention(NamedTuple):
 
 
 class Track(NamedTuple):
-    """The measured levels of a knocked-down node."""
+    """A knocked-down node, with the fraction that is said to be left (or NaN) and its measured levels."""
 
     name: str
+    remaining: float
     times: Floats
     levels: Floats
 
@@ -80,11 +81,12 @@ class Protocol:
     """One experiment's context and interventions.
 
     Attributes:
+        context: None for one that the data lacks, of which a model knows only what all contexts share.
         knockdowns: Each holds a node at a fraction of the course that it would otherwise follow (paper A's Eq. 42).
         tracks: Knockdowns that were measured. Each holds a node on the straight lines between its measurements.
     """
 
-    context: str = ""
+    context: str | None = ""
     knockdowns: tuple[Intervention, ...] = ()
     blocks: tuple[Intervention, ...] = ()
     inputs: tuple[Intervention, ...] = ()
@@ -97,7 +99,7 @@ class Protocol:
         for name, remaining in course.perturbed.items():
             node = data.index(name)
             if (seen := course.counts[:, node] > 0).any():
-                tracks.append(Track(name, course.times[seen], course.mean[seen, node]))
+                tracks.append(Track(name, remaining, course.times[seen], course.mean[seen, node]))
             elif remaining > 0 or (remaining == 0 and data.scale != "log"):
                 knockdowns.append(Intervention(name, remaining))
         for label, doses in course.treatments.items():
@@ -132,7 +134,7 @@ class Schedule:
     offset: Floats
     slope: Floats
     activity: Floats
-    context: int
+    context: int | None
     log: bool
 
 
@@ -162,6 +164,7 @@ def schedule(protocol: Protocol, data: TimeCourses, times: Floats) -> Schedule:
         held[:, node], offset[:, node] = True, np.interp(times, track.times, track.levels)
         slope[:-1, node] = np.diff(offset[:, node]) / np.diff(times)
     contexts = data.contexts or ("",)
-    if protocol.context not in contexts:
-        raise unknown("context", protocol.context, filter(None, contexts))
-    return Schedule(times, doses, held, gain, offset, slope, activity, contexts.index(protocol.context), log)
+    if protocol.context not in (*contexts, None):
+        raise unknown("context", str(protocol.context), filter(None, contexts))
+    context = None if protocol.context is None else contexts.index(protocol.context)
+    return Schedule(times, doses, held, gain, offset, slope, activity, context, log)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,10 +11,15 @@ from numpy.typing import NDArray
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Scale, TimeCourses
 from netcourse.core.dynamics import Dynamics
+from netcourse.core.errors import InputError
 from netcourse.core.findings import Check, Finding
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from netcourse.core.prediction.model import FittedModel
+    from netcourse.core.prediction.prediction import Prediction
+    from netcourse.core.prediction.question import Treatments, Windows
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,8 @@ class Network:
         by_context: The edges in each context, if the data has several.
         findings: What the method found that users should know. Their sentences are the diagnostics' "warnings".
         fitted_scale: The scale of `dynamics`, if it is not the data's own. All else is in the data's units.
+        anchored: Whether predictions lean on the measured courses where the model misses them. Records of format
+            version 1 do not.
     """
 
     names: tuple[str, ...]
@@ -71,6 +77,7 @@ class Network:
     by_context: ContextEdges | None = None
     findings: tuple[Finding, ...] = ()
     fitted_scale: Scale | None = None
+    anchored: bool = True
 
     @classmethod
     def of(
@@ -144,10 +151,48 @@ class Network:
 
         return pd.DataFrame({"node": self.names, "basal": self.basal, "stimulus": self.stimulus})
 
-    def predict(self, inhibit: Mapping[str, float] | None = None, treat: Sequence[str] = (), **options: Any) -> Any:
-        """Simulate inhibitions and treatments: the `Prediction` of `netcourse.planning.prediction.predict`."""
-        # Imported by name, so that a change to planning does not make the workflow repeat every fit.
-        return import_module("netcourse.planning.prediction").predict(self, inhibit, treat, **options)
+    @cached_property
+    def model(self) -> FittedModel:
+        """The dynamics beside their data, to simulate. It is an `InputError` if the method gives none."""
+        from netcourse.core.prediction.model import FittedModel
+
+        if self.dynamics is None or self.data is None:
+            method = self.diagnostics.get("method")
+            cause = f"The method {method} gives edges but no" if method else "This network has no"
+            raise InputError(f"{cause} fitted model to simulate. Infer the network with auto, dlmra-ml or bayes.")
+        return FittedModel(self.dynamics, self.data, self.fitted_scale, self.anchored)
+
+    def predict(
+        self,
+        inhibit: Mapping[str, float] | None = None,
+        treat: Treatments = (),
+        *,
+        block: Mapping[str, float] | None = None,
+        context: str | None = None,
+        during: Windows | None = None,
+        times: Sequence[float] | None = None,
+        until: float | None = None,
+        pretreated: bool | None = None,
+        level: float = 0.9,
+    ) -> Prediction:
+        """Predict an experiment that begins at the data's first time.
+
+        Args:
+            inhibit: For each knocked-down node, the fraction that is left of the course that it would otherwise follow.
+            treat: Treatments seen in the data, with their doses. A label alone has its highest tried dose.
+            block: For each blocked node, the share of its activity that is left. Its own level stays free.
+            context: The cell line, subject or strain, if the data has several.
+            during: For any of these nodes or treatments, one (from, to) or several. Otherwise it acts throughout.
+            times: When to report. By default they are evenly spaced `until` the last measured time.
+            pretreated: Whether the knockdowns, blocks and drugs with known targets that act at the first time began
+                long before it. By default, as in the data.
+            level: The probability that each band holds.
+        """
+        from netcourse.core.prediction.prediction import predict
+        from netcourse.core.prediction.question import asked_protocol
+
+        protocol = asked_protocol(self.model.data, inhibit or {}, block or {}, treat, context, during or {})
+        return predict(self.model, protocol, times, until, pretreated, level)
 
     def __repr__(self) -> str:
         between_nodes = int(self.called.sum() - self.called.trace())

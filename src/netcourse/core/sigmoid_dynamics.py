@@ -69,9 +69,12 @@ class SigmoidDynamics:
     top_dose: Floats = field(default_factory=lambda: np.ones(1))
     potency: Floats = field(default_factory=lambda: np.zeros((1, 1)), metadata=SHARED)
 
-    def in_context(self, context: int) -> Self:
-        """The model of one context, with its baseline taken into the other fields."""
-        baseline, drive = (each[context if len(each) > 1 else 0] for each in (self.baseline, self.drive))
+    def in_context(self, context: int | None) -> Self:
+        """The model of one context, with its baseline taken into the other fields. None is an average context."""
+        baseline, drive = (
+            each.mean(axis=0) if context is None or len(each) == 1 else each[context]
+            for each in (self.baseline, self.drive)
+        )
         return replace(
             self,
             weights=np.where((self.scope < 0) | (self.scope == context), self.weights, 0),
@@ -90,11 +93,12 @@ class SigmoidDynamics:
     def rates(self, states: Floats, doses: Floats, stimulated: bool = True) -> Floats:
         return self.decay * (self.low + self.span * self._gate(states, self.effects(doses))[0] - states)
 
-    def jacobians(self, states: Floats) -> Floats:
-        """Without any treatment."""
+    def jacobians(self, states: Floats, doses: Floats | None = None) -> Floats:
+        """Under doses (treatments,), or none."""
         draws, nodes = states.shape
-        inputs = max(nodes, self.sources.max() + 1)
-        active, gains = self._gate(states, np.zeros(inputs - nodes))
+        effects = np.zeros(max(self.sources.max() + 1 - nodes, 0)) if doses is None else self.effects(doses)
+        active, gains = self._gate(states, effects)
+        inputs = nodes + len(effects)
         slopes = (self.decay * self.span * active * (1 - active))[..., np.newaxis] * self.weights * gains
         rows = inputs * np.arange(draws * nodes).reshape(draws, nodes, 1)
         by_input = np.bincount((rows + self.sources).ravel(), slopes.ravel(), draws * nodes * inputs)

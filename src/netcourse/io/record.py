@@ -43,6 +43,7 @@ def save(network: Network, path: str | Path, provenance: Mapping[str, Any] | Non
         "flags": flags.tolist(),
         "diagnostics": network.diagnostics,
         "dynamics": dynamics and f"{type(dynamics).__module__}:{type(dynamics).__name__}",
+        "anchored": network.anchored,
         "findings": network.findings,
         "fitted_scale": network.fitted_scale,
         "checks": [check._asdict() | {"value": _null_if_nan(check.value)} for check in network.reality_checks],
@@ -132,6 +133,7 @@ def _network(header: dict[str, Any], arrays: Mapping[str, Any], path: Path) -> N
         findings=tuple(Finding(*finding) for finding in header.get("findings", ())),
         by_context=ContextEdges(**by_context) if by_context else None,
         fitted_scale=header.get("fitted_scale"),
+        anchored=header.get("anchored", False),
     )
 
 

@@ -1,1 +1,1 @@
-"""Prediction and experiment design, on fitted dynamics alone."""
+"""Experiment design and the comparison of contexts, from a finished fit."""

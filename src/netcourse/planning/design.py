@@ -8,15 +8,16 @@ import pandas as pd
 
 from netcourse.core.arrays import Floats, Ints
 from netcourse.core.courses import Course, TimeCourses
+from netcourse.core.design import Protocol
 from netcourse.core.errors import InputError
 from netcourse.core.network import Network
+from netcourse.core.prediction.cautions import extrapolations, instability
+from netcourse.core.prediction.courses import time_span
+from netcourse.core.prediction.draws import thinned
+from netcourse.core.prediction.question import checked_fraction, checked_times
 from netcourse.io.writing import courses_table
 from netcourse.planning.allocation import allocate
-from netcourse.planning.cautions import extrapolations, instability
-from netcourse.planning.draws import fitted, thinned
 from netcourse.planning.information import Linearisation, summed_variance
-from netcourse.planning.replay import replay, time_span, was_pretreated
-from netcourse.planning.request import checked_fraction, checked_times
 
 MOST_NODES, MOST_SAMPLES = 30, 10_000
 
@@ -72,11 +73,11 @@ def design(
         replicates: The most samples of one experiment at one time. By default 1, unless the budget is large.
         pretreated: Whether inhibitions begin long before the first sample. By default, as in the pilot.
     """
-    dynamics, data = fitted(network)
+    dynamics, data = network.model.dynamics, network.model.fitted
     _check_sizes(data, samples)
     candidates = _candidates(data, perturb, remaining, _candidate_times(data, times, until))
     limits = _limits(candidates, samples, experiments, replicates)
-    size, pilot_pretreated = len(data.nodes), was_pretreated(dynamics, data)
+    size, pilot_pretreated = len(data.nodes), network.model.pretreated
     pretreated = pilot_pretreated if pretreated is None else pretreated
     draws = int(_SENSITIVITIES / (len(candidates) * len(candidates[0].times) * size**2 * (size + 2)))
     pilot = Linearisation(thinned(dynamics, min(max(draws - 1, 0), _MOST_DRAWS)), data, pilot_pretreated)
@@ -88,7 +89,10 @@ def design(
     taken = {course.name for course in data.courses}
     courses = tuple(_planned(candidates[row], counts[row], taken) for row in ranking.index if counts[row].any())
     error_left = _value(precision, sensitivities[:, counts > 0], counts[counts > 0])[1]
-    vehicle, none_held = replay(thinned(dynamics, 0), data, candidates[0]), np.zeros(size, bool)
+    vehicle, none_held = (
+        network.model.simulate(Protocol(data.contexts[0]), candidates[0].times, False, 0),
+        np.zeros(size, bool),
+    )
     warnings = (
         *instability(thinned(dynamics, 0), vehicle[:, -1], none_held, np.ptp(candidates[0].times)),
         *extrapolations(data, candidates[0].times, vehicle[0], none_held),

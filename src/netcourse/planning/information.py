@@ -12,10 +12,11 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses
+from netcourse.core.design import Protocol, schedule
 from netcourse.core.dynamics import Dynamics, noise_variance
-from netcourse.planning.integration import integrated_exponential
-from netcourse.planning.replay import conditions_of, node_spreads, subdivided, time_span
-from netcourse.planning.simulation import first_state, simulate
+from netcourse.core.integration.linear import integrated_exponential
+from netcourse.core.integration.simulate import first_state, simulate
+from netcourse.core.prediction.courses import node_spreads, subdivided, time_span
 
 _STEPS = 30  # at least so many a course
 _LEAST_NOISE = 0.01  # of a node's spread; no real measurement is as exact as a fit to exact data believes
@@ -59,8 +60,9 @@ class Linearisation:
         It follows from dS/dt = J S + the direct effect of each unknown. Held nodes are inputs and tell nothing.
         """
         parts = -(-_STEPS // max(len(course.times) - 1, 1))
-        conditions = conditions_of(self.data, course, subdivided(course.times, parts))
-        levels = simulate(self.dynamics, conditions, first_state(self.dynamics, conditions, self.pretreated))
+        conditions = schedule(protocol := Protocol.of(course, self.data), self.data, subdivided(course.times, parts))
+        start = first_state(self.dynamics, self.data, protocol, course.times[0], self.pretreated)
+        levels = simulate(self.dynamics, self.data, protocol, conditions.times, start)
         spreads, initial = node_spreads(self.data), self.dynamics.initial[:, np.newaxis]
         believed = np.logical_and.accumulate((np.abs(levels - initial) < _WILDEST * spreads).all(axis=2), axis=1)
         levels = np.where(believed[..., np.newaxis], levels, initial)

@@ -6,8 +6,7 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.core.network import Network
-from netcourse.planning.draws import band, thinned
-from netcourse.planning.replay import replay, subdivided
+from netcourse.core.prediction.courses import subdivided
 
 _SMOOTH_INTERVALS = 30
 _SIMULATED_VALUES = 1e6  # draws × times × nodes × experiments
@@ -31,10 +30,9 @@ def fit_curves(network: Network) -> list[Curve]:
         return []
     measured = len(data.nodes) * sum(len(course.times) for course in data.courses)
     finest = max(int(_SIMULATED_VALUES / _MOST_DRAWS / measured), 1)
-    dynamics = thinned(network.dynamics, int(np.clip(_SIMULATED_VALUES / measured, _FEWEST_DRAWS, _MOST_DRAWS)))
+    draws = int(np.clip(_SIMULATED_VALUES / measured, _FEWEST_DRAWS, _MOST_DRAWS))
     curves = []
     for course in data.courses:
         parts = min(-(-_SMOOTH_INTERVALS // max(len(course.times) - 1, 1)), finest)
-        levels = replay(dynamics, data, course, parts)
-        curves.append(Curve(subdivided(course.times, parts), parts, levels[0], *band(levels)))
+        curves.append(Curve(subdivided(course.times, parts), parts, *network.model.curve(course, parts, draws)))
     return curves

@@ -11,8 +11,8 @@ from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError
 from netcourse.core.network import Network
 from netcourse.core.plugins import METHODS
+from netcourse.core.prediction.validation import LeftOut, leave_out
 from netcourse.inference import infer
-from netcourse.planning.validation import Check, leave_out
 from netcourse.report.curves import fit_curves
 from netcourse.report.payload import course_payload, edge_payload
 from netcourse.report.trust import assess
@@ -53,7 +53,7 @@ def render(
 
 def _checks(
     network: Network, data: TimeCourses, seed: int, options: Mapping[str, Any], most: int | None
-) -> list[Check]:
+) -> list[LeftOut]:
     if most is None:
         most = next((count for nodes, count in _REFITS.items() if len(data.nodes) <= nodes), 0)
     if network.dynamics is None or "method" not in network.diagnostics or not most:

@@ -8,7 +8,7 @@ import numpy as np
 from netcourse.core.arrays import Floats, Ints
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.network import Network
-from netcourse.planning.replay import level_range
+from netcourse.core.prediction.courses import level_range
 from netcourse.plots.layout import layout
 from netcourse.report.curves import Curve
 

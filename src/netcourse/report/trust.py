@@ -7,11 +7,10 @@ import numpy as np
 
 from netcourse.core.courses import TimeCourses
 from netcourse.core.network import Network
+from netcourse.core.prediction.courses import node_spreads
+from netcourse.core.prediction.validation import LeftOut
 from netcourse.core.sigmoid_dynamics import SigmoidDynamics
 from netcourse.core.wording import listed
-from netcourse.planning.cautions import instability
-from netcourse.planning.replay import node_spreads, time_span
-from netcourse.planning.validation import Check
 from netcourse.report.curves import Curve
 
 _CLEARLY_BETTER = 0.9  # an error must be below this share of that of no change
@@ -30,7 +29,7 @@ class Trust(NamedTuple):
     findings: list[Finding]
 
 
-def assess(network: Network, data: TimeCourses, curves: Sequence[Curve], checks: Sequence[Check]) -> Trust:
+def assess(network: Network, data: TimeCourses, curves: Sequence[Curve], checks: Sequence[LeftOut]) -> Trust:
     """Only a left-out experiment can earn the best verdict, since a model with many weights fits almost anything."""
     prediction = _prediction(network, checks)
     findings = [prediction, *_fit(network, data, curves), *_design(network, data)]
@@ -48,7 +47,7 @@ def assess(network: Network, data: TimeCourses, curves: Sequence[Curve], checks:
     return Trust(verdict, findings)
 
 
-def _prediction(network: Network, checks: Sequence[Check]) -> Finding:
+def _prediction(network: Network, checks: Sequence[LeftOut]) -> Finding:
     done = [check for check in checks if not check.obstacle]
     if network.dynamics is None:
         return Finding("note", "This method gives no model to simulate, so its fit and predictions are not checked.")
@@ -77,9 +76,7 @@ def _fit(network: Network, data: TimeCourses, curves: Sequence[Curve]) -> Iterat
         share = max(1 - (((values - np.nan_to_num(fitted, nan=1e100)) / spreads) ** 2).sum() / total, 0)
         text = f"The fitted courses account for {100 * share:.0f} % of the variation in the data."
         yield Finding("good" if share >= _GOOD_FIT else "bad", text)
-    first, last = time_span(data)
-    at_end, none_held = curves[0].fit[-1:], np.zeros(len(data.nodes), bool)
-    yield from (Finding("bad", text) for text in instability(network.dynamics, at_end, none_held, last - first))
+    yield from (Finding("bad", text) for text in network.model.instability())
 
 
 def _design(network: Network, data: TimeCourses) -> Iterator[Finding]:

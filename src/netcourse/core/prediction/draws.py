@@ -1,21 +1,9 @@
-"""The draws of a fit: fewer of them, their noise and their bands."""
+"""The draws of a fit: fewer of them, and their bands."""
 
 import numpy as np
 
 from netcourse.core.arrays import Floats
-from netcourse.core.courses import TimeCourses
 from netcourse.core.dynamics import Dynamics, take
-from netcourse.core.errors import InputError
-from netcourse.core.network import Network
-
-
-def fitted(network: Network) -> tuple[Dynamics, TimeCourses]:
-    """A network's dynamics and the data behind them, or an `InputError` if it cannot be simulated."""
-    if network.dynamics is None or network.data is None:
-        method = network.diagnostics.get("method")
-        cause = f"The method {method} gives edges but no" if method else "This network has no"
-        raise InputError(f"{cause} fitted model to simulate. Infer the network with auto, dlmra-ml or bayes.")
-    return network.dynamics, network.data
 
 
 def thinned(dynamics: Dynamics, most: int) -> Dynamics:

@@ -1,4 +1,4 @@
-"""Steps of dx/dt = rates(x) for many draws at once. States have the shape (draws, variables)."""
+"""Adaptive steps of any dx/dt = rates(x), for many draws at once. States have the shape (draws, variables)."""
 
 from typing import Protocol
 
@@ -10,7 +10,7 @@ TOLERANCE = 3e-4
 RUNAWAY = 1e9
 """A draw that passes this multiple of its usual size is given up, and is NaN from then on."""
 
-_STIFF_AFTER = 60
+STIFF_AFTER = 60
 _MOST_STEPS = 2000
 
 
@@ -20,26 +20,6 @@ class System(Protocol):
     def rates(self, states: Floats) -> Floats: ...
 
     def jacobians(self, states: Floats) -> Floats: ...
-
-
-def integrated_exponential(matrices: Floats, duration: float) -> Floats:
-    """Q = ∫ exp(J t) dt from 0 to `duration`, for each matrix J. A linear system moves by exactly Q rates(x).
-
-    A Taylor series gives Q for a short time, and Q(2t) = 2 Q + Q J Q doubles it, however stiff or singular J is.
-
-    >>> integrated_exponential(np.array([[[-1e6]], [[0.0]]]), 2).ravel().round(12).tolist()
-    [1e-06, 2.0]
-    """
-    norms = duration * np.abs(matrices).sum(axis=-1)
-    doublings = int(np.ceil(np.log2(1 + 16 * norms.max(where=np.isfinite(norms), initial=0))))
-    short, identity = duration / 2**doublings, np.eye(matrices.shape[-1])
-    series = identity + matrices * (short / 7)
-    for order in range(6, 1, -1):
-        series = identity + matrices @ series * (short / order)
-    integral: Floats = short * series
-    for _ in range(doublings):
-        integral = 2 * integral + integral @ matrices @ integral
-    return integral
 
 
 def advance(system: System, states: Floats, duration: float, sizes: Floats) -> Floats:
@@ -54,7 +34,7 @@ def advance(system: System, states: Floats, duration: float, sizes: Floats) -> F
         if not left.any():
             break
         step = np.minimum(step, left)
-        method = _ralston if attempt < _STIFF_AFTER else _implicit_euler
+        method = _ralston if attempt < STIFF_AFTER else _implicit_euler
         proposed, error = method(system, states, step[:, np.newaxis])
         excess = np.abs(error / (sizes + np.abs(states))).max(axis=1) / TOLERANCE
         accepted = excess <= 1

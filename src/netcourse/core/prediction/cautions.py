@@ -6,9 +6,10 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
+from netcourse.core.design import Protocol
 from netcourse.core.dynamics import Dynamics, take
+from netcourse.core.prediction.courses import is_control, level_range, time_span, tried_doses
 from netcourse.core.wording import listed
-from netcourse.planning.replay import level_range, time_span
 
 _SLOWEST_GROWTH = 0.05  # over the whole time span; a conserved total has a growth of exactly 0, give or take rounding
 _EIGENVALUE_WORK = 2e7  # draws times nodes cubed
@@ -40,6 +41,29 @@ def untried_inhibitions(data: TimeCourses, remaining: Mapping[str, float]) -> It
             yield f"This is outside what was measured: no experiment left less than {least:.4g} % of {node}."
     if len(remaining) > 1 and not any(set(remaining) <= set(course.perturbed) for course in data.courses):
         yield f"No experiment perturbed {listed(remaining)} together, so any synergy outside the model is missed."
+
+
+def untried_drugs(data: TimeCourses, protocol: Protocol) -> Iterator[str]:
+    """Blocks, doses, combinations and contexts that no experiment matches."""
+    touched = {node for course in data.courses for node in course.perturbed}
+    touched |= {node for label in data.treatments for node in data.targets.get(label, ())}
+    if never := dict.fromkeys(each.name for each in protocol.blocks if each.name not in touched):
+        yield f"No experiment blocked {listed(never)}, so the response rests on the fitted edges."
+    doses = {each.name: each.amount for each in protocol.inputs if each.amount}
+    for label, dose in doses.items():
+        if len(tried := tried_doses(data, label)) == 1 and dose != tried[0]:
+            yield f"{label} was tried only at the dose {tried[0]:g}, so the fit cannot tell what another dose does."
+        elif len(tried) and not tried[0] <= dose <= tried[-1]:
+            yield f"This is outside what was measured: {label} was tried at doses from {tried[0]:g} to {tried[-1]:g}."
+    given = [(c.context, {label for label, acting in c.treatments.items() if acting.any()}) for c in data.courses]
+    if len(doses) > 1 and not any(doses.keys() <= labels for _, labels in given):
+        yield f"No experiment gave {listed(doses)} together, so any synergy outside the model is missed."
+    if len(data.contexts) > 1:
+        here = set().union(*(labels for context, labels in given if context == protocol.context))
+        if elsewhere := [label for label in doses if label not in here]:
+            yield f"{protocol.context} never had {listed(elsewhere)}, so its response rests on the other contexts."
+        if not any(is_control(course) for course in data.courses if course.context == protocol.context):
+            yield f"{protocol.context} has no untreated course as a baseline, so the vehicle and the change are rough."
 
 
 def extrapolations(data: TimeCourses, times: Floats, levels: Floats, held: Bools) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""From dynamics and a protocol to courses: one integrator for each family of rates."""

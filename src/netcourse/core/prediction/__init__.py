@@ -1,0 +1,1 @@
+"""What a fit expects of an experiment, seen or unseen."""
