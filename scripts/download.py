@@ -8,7 +8,10 @@ from pipeline.job import run
 
 
 def download(folder: str, dataset: str, source: str | None) -> None:
-    fetch(dataset, Path(folder), source)
+    # Snakemake deletes the output of a job that fails, so the files gather beside it, where the next try finds them.
+    arrived = Path(folder).with_name(f".{dataset}.partial")
+    fetch(dataset, arrived, source)
+    arrived.rename(folder)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ class Availability:
 
     def has(self, dataset: str) -> bool:
         if dataset not in self._found:
-            folder, config = Path(self.plan.results, "public", dataset), self.plan.config
+            folder, config = Path(self.plan.layout.public(dataset)), self.plan.config
             fetched = all((folder / file).exists() for file in public.files(dataset))
             found = fetched or public.reachable(dataset, config["public_data"])
             if not found and config["require_public_data"]:

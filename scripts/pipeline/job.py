@@ -2,8 +2,8 @@
 
 import gc
 import os
-import resource
 import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -24,7 +24,14 @@ def run(step: Callable[..., None], namespace: dict[str, Any]) -> None:
     arguments.pop("code", None)
     with working(job.threads):
         step(**arguments)
-    used = resource.getrusage(resource.RUSAGE_SELF)
-    peak = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"{job.rule} used {used.ru_utime + used.ru_stime:.2f} CPU s and {peak:.0f} MB")
+    print(f"{job.rule} used {time.process_time():.2f} CPU s{_peak_memory()}")
     gc.freeze()  # spares the interpreter a last sweep through every imported object
+
+
+def _peak_memory() -> str:
+    try:
+        import resource
+    except ImportError:  # Windows
+        return ""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return f" and {peak / (2**20 if sys.platform == 'darwin' else 2**10):.0f} MB"

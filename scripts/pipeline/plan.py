@@ -9,14 +9,16 @@ from typing import Any
 from netcourse.core.fingerprint import fingerprint
 from netcourse.core.plugins import METHODS, MODELS
 from pipeline.grids import expand_grid
+from pipeline.layout import Layout
 from pipeline.settings import ROOT, Config
 
 SCRIPTS = ROOT / "scripts"
+PAGE_TEMPLATES = tuple((ROOT / "workflow" / "report").glob("*.html"))
 
 
-def code(script: str, *plugins: Path) -> str:
-    """The digest of a step's script, of a model or method that it loads by name, and of all that they import."""
-    return fingerprint([SCRIPTS / f"{script}.py", *plugins])
+def code(script: str, *loaded: Path) -> str:
+    """The digest of a step's script, of the plug-ins and templates that it loads by name, and of all they import."""
+    return fingerprint([SCRIPTS / f"{script}.py", *loaded])
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Experiment:
         return ["replicate", *spec.get("grid", {}), *stages]
 
     def path(self, batch: int | str, file: str) -> str:
-        return f"{self.plan.results}/work/{self.name}/{batch}/{file}.parquet"
+        return self.plan.layout.batch(file, self.name, batch)
 
     def paths(self, file: str) -> list[str]:
         return [self.path(batch, file) for batch in range(len(self.batches))]
@@ -100,9 +102,8 @@ class Experiment:
         files: Config = {name: self.source.paths(name) for name in ("exact", "truth")}
         files["data"] = self.source.paths(self.last_stage)
         if self.methods:
-            study, _, name = self.name.partition("/")
-            files["scores"] = f"{self.plan.results}/{study}/scores/{name}.tsv"
-            files["parameters"] = f"{self.plan.results}/work/{self.name}/parameters.parquet"
+            files["scores"] = self.plan.layout.scores(self.name)
+            files["parameters"] = self.plan.layout.parameters(self.name)
             for kind in ("networks", "diagnostics"):
                 files[kind] = {label: self.paths(f"{label}.{kind}") for label in self.methods}
         return files
@@ -127,7 +128,8 @@ class Presentation:
         return self.function.partition(":")[0].replace(".", "/")
 
     def code(self) -> str:
-        return code("present", SCRIPTS / f"{self.script}.py")
+        templates = PAGE_TEMPLATES if "page" in self.outputs else ()
+        return code("present", SCRIPTS / f"{self.script}.py", *templates)
 
     @property
     def experiments(self) -> dict[str, Experiment]:
@@ -137,7 +139,7 @@ class Presentation:
     def sources(self) -> Config:
         return {
             "experiments": {name: experiment.files() for name, experiment in self.experiments.items()},
-            "inputs": {name: f"{self.plan.results}/{path}" for name, path in self.spec.get("inputs", {}).items()},
+            "inputs": {name: self.plan.layout.result(path) for name, path in self.spec.get("inputs", {}).items()},
         }
 
     @property
@@ -146,13 +148,13 @@ class Presentation:
 
     @property
     def outputs(self) -> Config:
-        stem = f"{self.plan.results}/{self.study}/{self.name}"
+        stem = self.plan.layout.result(f"{self.study}/{self.name}")
         shown: Config = {
             "figure": {"pictures": [f"{stem}.png", f"{stem}.pdf"]},
             "table": {"page": f"{stem}.html"},
             "data": {},
         }
-        measured = f"{self.plan.results}/work/claims/{self.study}/{self.name}.json"
+        measured = self.plan.layout.claims(self.study, self.name)
         return {"table": f"{stem}.tsv", "measured": measured, **shown[self.spec.get("kind", "figure")]}
 
 
@@ -182,8 +184,8 @@ class Plan:
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.results = Path(config["results"], "quick" if config["miniature"] else "").as_posix()
-        self.logs = "logs/quick" if config["miniature"] else "logs"
+        size = "quick" if config["miniature"] else ""
+        self.layout = Layout(Path(config["results"], size).as_posix(), Path("logs", size).as_posix())
         self.experiments = {
             f"{study}/{name}": Experiment(self, f"{study}/{name}", spec)
             for study, block in config["studies"].items()

@@ -89,7 +89,7 @@ class Checkout:
             (self.folder / "own.yaml").write_text(yaml.safe_dump(config))
             arguments = (*arguments, "--configfile", "own.yaml")
         command, streams = [*self.command, *arguments], {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        done = subprocess.run(command, cwd=self.folder, env=self.environment, text=True, **streams)
+        done = subprocess.run(command, cwd=self.folder, env=self.environment, text=True, timeout=1800, **streams)
         assert (done.returncode == 0) == succeeds, done.stdout
         return done.stdout
 

@@ -38,6 +38,17 @@ def test_a_figure_s_style_repeats_no_fit(finished):
     assert finished.pending() == {"small/means", "scorecard"}
 
 
+def test_an_edit_to_a_template_rewrites_its_pages(finished):
+    finished.edit("workflow/report/page.html", "<html", "<html data-edited")
+    assert finished.pending() == {"scorecard"}
+
+
+def test_every_fit_has_a_benchmark(finished):
+    logs = finished.folder / "logs"
+    fits = list(logs.rglob("estimate.*.log"))
+    assert fits and all(log.with_suffix(".benchmark.tsv").read_text().startswith("s\t") for log in fits)
+
+
 def test_an_edit_to_a_shared_kernel_refits_its_method_alone_and_changes_the_results(finished):
     before = finished.tables()
     finished.edit("src/lab/gain.py", "1.0 *", "2.0 *")

@@ -1,20 +1,13 @@
-import os
-import sys
 from pathlib import Path
-
-ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
-ENVIRONMENT = str(ROOT / "envs" / "netcourse.yaml")
-
-# A checkout's own code comes first, here and in every job, conda's included. An installed workflow has no src/.
-sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "src")]
-os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])))
 
 from snakemake.exceptions import WorkflowError
 from snakemake.logging import logger
 
 from netcourse.core.errors import InputError
+from netcourse.io.folder import ALWAYS_WRITTEN, RECORD, REPORT
+from netcourse.io.public import checksums
 from pipeline.availability import Availability
-from pipeline.plan import code
+from pipeline.plan import PAGE_TEMPLATES, code
 from pipeline.settings import load_settings
 from pipeline.validation import validated_plan
 from provenance import current_commit
@@ -28,9 +21,7 @@ config.update(plan.config)
 available = Availability(plan, warn=logger.warning)
 
 STUDIES = config["studies"]
-RESULTS, LOGS = plan.results, plan.logs
-BATCH = f"{RESULTS}/work/{{study}}/{{experiment}}/{{batch}}"
-BATCH_LOG = f"{LOGS}/{{study}}/{{experiment}}/{{batch}}"
+layout = plan.layout
 
 
 wildcard_constraints:
@@ -48,7 +39,7 @@ def growing(first):
 
 def public_folder(wildcards):
     dataset = plan.experiment(wildcards).public_data
-    return {"folder": f"{RESULTS}/public/{dataset}"} if dataset else {}
+    return {"folder": layout.public(dataset)} if dataset else {}
 
 
 def data_to_fit(wildcards):
@@ -93,7 +84,7 @@ def measured_claims(wildcards):
 
 
 def closing_lines():
-    lines = [f"The figures and tables are in {RESULTS}/, a folder for each study."]
-    if Path(RESULTS, "scorecard.html").exists():
-        lines.append(f"Start with {RESULTS}/scorecard.html.")
+    lines = [f"The figures and tables are in {layout.results}/, a folder for each study."]
+    if Path(page := rules.scorecard.output.page).exists():
+        lines.append(f"Start with {page}.")
     return "\n".join(filter(None, [" ".join(lines), available.missing()["advice"]]))

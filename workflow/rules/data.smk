@@ -5,10 +5,12 @@ rule simulate:
     input:
         unpack(public_folder),
     output:
-        exact=f"{BATCH}/exact.parquet",
-        truth=f"{BATCH}/truth.parquet",
+        exact=layout.batch("exact"),
+        truth=layout.batch("truth"),
     log:
-        f"{BATCH_LOG}/simulate.log",
+        layout.batch_log("simulate.log"),
+    benchmark:
+        layout.batch_log("simulate.benchmark.tsv")
     localrule: True
     conda:
         ENVIRONMENT
@@ -22,16 +24,16 @@ rule simulate:
         units=lambda w: plan.experiment(w).batches[int(w.batch)],
         code=lambda w: plan.experiment(w).simulation_code(),
     script:
-        "../../scripts/simulate.py"
+        step("simulate")
 
 
 rule add_noise:
     input:
         exact=rules.simulate.output.exact,
     output:
-        noisy=f"{BATCH}/noisy.parquet",
+        noisy=layout.batch("noisy"),
     log:
-        f"{BATCH_LOG}/add_noise.log",
+        layout.batch_log("add_noise.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -46,7 +48,7 @@ rule add_noise:
         repeats=lambda w: plan.experiment(w).noise["repeats"],
         code=code("add_noise"),
     script:
-        "../../scripts/add_noise.py"
+        step("add_noise")
 
 
 rule bootstrap:
@@ -54,9 +56,9 @@ rule bootstrap:
         exact=rules.simulate.output.exact,
         noisy=rules.add_noise.output.noisy,
     output:
-        resampled=f"{BATCH}/resampled.parquet",
+        resampled=layout.batch("resampled"),
     log:
-        f"{BATCH_LOG}/bootstrap.log",
+        layout.batch_log("bootstrap.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -71,4 +73,4 @@ rule bootstrap:
         centre=lambda w: plan.experiment(w).spec["bootstrap"]["centre"],
         code=code("bootstrap"),
     script:
-        "../../scripts/bootstrap.py"
+        step("bootstrap")

@@ -1,23 +1,22 @@
 # Users' own data: what `netcourse infer` writes, for each data set and method in config.
 
-DATASET = f"{RESULTS}/datasets/{{dataset}}/{{method}}"
-
 
 rule infer_dataset:
     input:
         unpack(lambda w: plan.datasets[w.dataset].inputs),
     output:
-        tables=[f"{DATASET}/edges.tsv", f"{DATASET}/nodes.tsv"],
-        graphs=[f"{DATASET}/network.graphml", f"{DATASET}/network.sif"],
-        record=f"{DATASET}/fit.npz",
+        others=[layout.dataset(file) for file in ALWAYS_WRITTEN if file not in (RECORD, REPORT)],
+        record=layout.dataset(RECORD),
         page=report(
-            f"{DATASET}/report.html",
+            layout.dataset(REPORT),
             caption="../report/dataset.rst",
             category="Your data",
             labels={"Data set": "{dataset}", "Method": "{method}"},
         ),
     log:
-        f"{LOGS}/datasets/{{dataset}}.{{method}}.log",
+        layout.log("datasets/{dataset}.{method}.log"),
+    benchmark:
+        layout.log("datasets/{dataset}.{method}.benchmark.tsv")
     conda:
         ENVIRONMENT
     threads: 2
@@ -31,7 +30,7 @@ rule infer_dataset:
         options=lambda w: plan.datasets[w.dataset].methods[w.method][1],
         code=lambda w: plan.datasets[w.dataset].code(w.method),
     script:
-        "../../scripts/infer_dataset.py"
+        step("infer_dataset")
 
 
 rule datasets:

@@ -5,10 +5,12 @@ rule estimate:
     input:
         data=data_to_fit,
     output:
-        networks=f"{BATCH}/{{method}}.networks.parquet",
-        diagnostics=f"{BATCH}/{{method}}.diagnostics.parquet",
+        networks=layout.batch("{method}.networks"),
+        diagnostics=layout.batch("{method}.diagnostics"),
     log:
-        f"{BATCH_LOG}/estimate.{{method}}.log",
+        layout.batch_log("estimate.{method}.log"),
+    benchmark:
+        layout.batch_log("estimate.{method}.benchmark.tsv")
     conda:
         ENVIRONMENT
     threads: 1
@@ -23,7 +25,7 @@ rule estimate:
         per_course=method_param("per_course"),
         code=lambda w: plan.experiment(w).method_code(w.method),
     script:
-        "../../scripts/estimate.py"
+        step("estimate")
 
 
 rule score:
@@ -31,10 +33,10 @@ rule score:
         truth=lambda w: plan.experiment(w).source.path(w.batch, "truth"),
         estimates=batch_estimates,
     output:
-        scores=f"{BATCH}/scores.parquet",
-        parameters=f"{BATCH}/parameters.parquet",
+        scores=layout.batch("scores"),
+        parameters=layout.batch("parameters"),
     log:
-        f"{BATCH_LOG}/score.log",
+        layout.batch_log("score.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -46,7 +48,7 @@ rule score:
         methods=lambda w: list(plan.experiment(w).methods),
         code=code("score"),
     script:
-        "../../scripts/score.py"
+        step("score")
 
 
 rule aggregate:
@@ -54,10 +56,10 @@ rule aggregate:
         batch_scores=lambda w: plan.experiment(w).paths("scores"),
         batch_parameters=lambda w: plan.experiment(w).paths("parameters"),
     output:
-        scores=f"{RESULTS}/{{study}}/scores/{{experiment}}.tsv",
-        parameters=f"{RESULTS}/work/{{study}}/{{experiment}}/parameters.parquet",
+        scores=layout.scores(),
+        parameters=layout.parameters(),
     log:
-        f"{LOGS}/{{study}}/{{experiment}}/aggregate.log",
+        layout.log("{study}/{experiment}/aggregate.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -68,4 +70,4 @@ rule aggregate:
     params:
         code=code("aggregate"),
     script:
-        "../../scripts/aggregate.py"
+        step("aggregate")

@@ -10,7 +10,7 @@ for shown in plan.presentations.values():
         output:
             **reported(shown),
         log:
-            f"{LOGS}/{shown.study}/{shown.name}.log",
+            layout.log(f"{shown.study}/{shown.name}.log"),
         localrule: True
         conda:
             ENVIRONMENT
@@ -25,14 +25,14 @@ for shown in plan.presentations.values():
             heading={key: shown.spec[key] for key in ("title", "caption")},
             code=shown.code(),
         script:
-            "../../scripts/present.py"
+            step("present")
 
 
 rule provenance:
     output:
-        record=f"{RESULTS}/provenance.json",
+        record=layout.result("provenance.json"),
     log:
-        f"{LOGS}/provenance.log",
+        layout.log("provenance.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -42,9 +42,9 @@ rule provenance:
         runtime=growing(5),
     params:
         settings={key: value for key, value in config.items() if key != "public_data"},
-        commit=lambda _: current_commit(),
+        commit=lambda _: COMMIT or current_commit(),
     script:
-        "../../scripts/provenance.py"
+        step("provenance")
 
 
 for study in STUDIES:
@@ -61,16 +61,16 @@ rule scorecard:
     input:
         measured=measured_claims,
     output:
-        table=f"{RESULTS}/scorecard.tsv",
-        notice=f"{RESULTS}/missing.txt",
+        table=layout.result("scorecard.tsv"),
+        notice=layout.result("missing.txt"),
         page=report(
-            f"{RESULTS}/scorecard.html",
+            layout.result("scorecard.html"),
             caption="../report/scorecard.rst",
             category="0. Scorecard",
             labels={"Title": "The papers' claims beside our values"},
         ),
     log:
-        f"{LOGS}/scorecard.log",
+        layout.log("scorecard.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -83,6 +83,6 @@ rule scorecard:
         titles={name: study.get("title", name) for name, study in STUDIES.items()},
         missing=lambda _: available.missing(),
         miniature=config["miniature"],
-        code=code("scorecard"),
+        code=code("scorecard", *PAGE_TEMPLATES),
     script:
-        "../../scripts/scorecard.py"
+        step("scorecard")

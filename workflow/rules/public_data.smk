@@ -1,8 +1,8 @@
 rule download:
     output:
-        folder=directory(f"{RESULTS}/public/{{dataset}}"),
+        folder=directory(layout.public()),
     log:
-        f"{LOGS}/download/{{dataset}}.log",
+        layout.log("download/{dataset}.log"),
     localrule: True  # compute nodes often have no internet
     conda:
         ENVIRONMENT
@@ -12,5 +12,6 @@ rule download:
         runtime=growing(10),
     params:
         dataset=lambda wildcards: wildcards.dataset,
+        code=lambda wildcards: checksums(wildcards.dataset),
     script:
-        "../../scripts/download.py"
+        step("download")
