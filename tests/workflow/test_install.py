@@ -1,7 +1,11 @@
-"""The package works outside the checkout, from a wheel and from a git URL alike."""
+"""The package works outside the checkout, from a wheel and from a git URL alike.
+
+The wheel goes into Python 3.15, if the machine has it.
+"""
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,7 +26,8 @@ def test_an_install_reproduces_and_infers_in_an_empty_folder(origin, tmp_path):
     def run(*command):
         subprocess.run(command, cwd=folder, env=environment, check=True)
 
-    run(sys.executable, "-m", "venv", programs.parent)
+    newest = shutil.which("python3.15") if origin == "wheel" else None
+    run(newest or sys.executable, "-m", "venv", programs.parent)
     if origin == "wheel":
         run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, ROOT)
     source = next(tmp_path.glob("*.whl")) if origin == "wheel" else f"git+{ROOT.as_uri()}"
