@@ -10,9 +10,10 @@ if TYPE_CHECKING:
     from netcourse.inference import infer
     from netcourse.io.reading import read
     from netcourse.io.record import load
+    from netcourse.planning.comparison import compare
 
 __version__ = "0.1.0"
-__all__ = ["Course", "InputError", "Network", "TimeCourses", "infer", "load", "read"]
+__all__ = ["Course", "InputError", "Network", "TimeCourses", "compare", "infer", "load", "read"]
 
 # Imported on first use, so that `netcourse --help` and small workflow jobs start quickly.
 _HOMES = {
@@ -20,6 +21,7 @@ _HOMES = {
     "InputError": "core.errors",
     "Network": "core.network",
     "TimeCourses": "core.courses",
+    "compare": "planning.comparison",
     "infer": "inference",
     "load": "io.record",
     "read": "io.reading",

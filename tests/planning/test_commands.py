@@ -39,7 +39,7 @@ def test_design_never_replaces_a_sheet(run, tmp_path):
     [
         ("predict", "", "Say what to predict"),
         ("predict", "--inhibit x1=80%", "as x1=0.2"),
-        ("predict", "--inhibit x1=0.2 --inhibit x1", "inhibited twice"),
+        ("predict", "--inhibit x1=0.2 --inhibit x1", "twice"),
         ("predict", "--inhibit x1 --during x1=2", "two times"),
         ("predict", "--inhibit x1 --times 1h,2h", "with no unit"),
         ("design", "", "and --samples"),

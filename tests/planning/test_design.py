@@ -10,6 +10,7 @@ from netcourse.core.prediction.courses import node_spreads
 from netcourse.core.prediction.draws import thinned
 from netcourse.io.writing import write_table
 from netcourse.models._linear import linear_course
+from netcourse.planning.aims import Aim
 from netcourse.planning.design import design
 from netcourse.planning.forecast import forecast
 from netcourse.planning.information import Linearisation, summed_variance, updated, variance_removed
@@ -20,7 +21,7 @@ def test_sensitivities_match_finite_differences_of_the_exact_simulator(known_fit
     network = known_fit(pretreated=pretreated, points=11, duration=2)
     system, data = thinned(network.dynamics, 0), network.data
     course, spreads = data.courses[1], node_spreads(data)
-    found = Linearisation(system, data, pretreated).sensitivities(course)[0]
+    found = Linearisation(system, data, pretreated, Aim(np.ones((3, 3), bool))).sensitivities(course)[0]
     for target, source in np.ndindex(3, 3):
         change = np.zeros((1, 3, 3))
         change[0, target, source] = 1e-6 * spreads[target] / spreads[source] / 2
@@ -34,8 +35,11 @@ def test_the_worth_of_a_sample_is_the_fall_in_variance_by_inversion():
     rng = np.random.default_rng(0)
     rows, sample = rng.normal(size=(1, 20, 6)), rng.normal(size=(1, 2, 6))
     before, after = np.linalg.inv(rows.mT @ rows), np.linalg.inv(rows.mT @ rows + sample.mT @ sample)
+    importance = np.array([1, 1, 3, 0.5, 0, 0])
     np.testing.assert_allclose(updated(before, sample), after)
-    assert variance_removed(before, sample[None], 4)[0] == pytest.approx(summed_variance(before - after, 4))
+    assert variance_removed(before, sample[None], importance)[0] == pytest.approx(
+        summed_variance(before - after, importance)
+    )
 
 
 @pytest.mark.parametrize("samples", [2, 7, 30, 500])

@@ -6,23 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
 from scipy.linalg import expm
+from tests.planning.made import TIMES, random_sigmoid, study
 
-from netcourse import Course, TimeCourses
 from netcourse.core.design import Intervention, Protocol, Track
 from netcourse.core.integration.linear import integrated_exponential
 from netcourse.core.integration.simulate import first_state, simulate
 from netcourse.core.prediction.draws import band, thinned
-from netcourse.core.sigmoid_dynamics import SigmoidDynamics
 from netcourse.models import random_linear
 from netcourse.models._linear import linear_course, linear_system
-
-TIMES = np.array([0, 0.1, 0.5, 2, 5.0])
-
-
-def study(nodes, treatments="", contexts=("",), scale="linear"):
-    """Data that only names things."""
-    values, given = np.ones((1, len(TIMES), len(nodes))), dict.fromkeys(treatments, np.ones(len(TIMES)))
-    return TimeCourses(tuple(nodes), tuple(Course(c, TIMES, values, {}, given, c) for c in contexts), scale)
 
 
 @dataclass(frozen=True)
@@ -113,28 +104,6 @@ def test_thinning_keeps_the_point_estimate_and_the_noise(known_fit):
     fewer = thinned(dynamics, 0)
     np.testing.assert_array_equal(fewer.weights, dynamics.weights[:1])
     np.testing.assert_array_equal(fewer.noise, dynamics.noise)
-
-
-def random_sigmoid(rng, speed=1.0, lag=0.3):
-    """Three nodes, a drug that blocks the first, and two contexts. Each node takes every input."""
-    return SigmoidDynamics(
-        speed * rng.uniform(0.5, 2, (1, 3)),
-        *rng.uniform(0.5, 2, (2, 1, 3)),
-        *rng.normal(0, 0.3, (2, 1, 3)),
-        np.tile(np.arange(4), (1, 3, 1)),
-        rng.normal(0, 1, (1, 3, 4)),
-        *rng.uniform(0.5, 1, (3, 3)),
-        initial=rng.uniform(1, 2, (1, 3)),
-        noise=np.zeros((2, 3)),
-        lag=np.array(lag),
-        scope=rng.integers(-1, 2, (1, 3, 4)),
-        baseline=rng.uniform(0, 1, (2, 3)),
-        drive_times=np.array([0, 1.3]),
-        drive=rng.normal(0, 0.3, (2, 2, 3)),
-        half_dose=np.array([2.0]),
-        top_dose=np.array([6.0]),
-        potency=np.array([[0.9, 0, 0]]),
-    )
 
 
 @pytest.mark.parametrize(

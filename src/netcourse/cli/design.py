@@ -1,12 +1,13 @@
 """`netcourse design`: the next experiments after a pilot, or what a study can expect before one."""
 
+from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from netcourse.cli._questions import Out, Pretreated, Until, numbers, output_folder, say_warnings
+from netcourse.cli._questions import Out, Pretreated, Until, named_values, numbers, output_folder, say_warnings
 from netcourse.cli.console import say, say_table, showing_progress
 from netcourse.cli.options import names_in
 from netcourse.core.errors import InputError
@@ -28,11 +29,23 @@ def design(
         typer.Option(help="Samples a time point: the most, or with no pilot all.", show_default="as few as will do"),
     ] = None,
     perturb: Annotated[
-        str | None, typer.Option(metavar="LIST", help="The nodes that can be inhibited, as A,B.", show_default="all")
+        str | None, typer.Option(metavar="LIST", help="The nodes that can be knocked down, as A,B.")
     ] = None,
     remaining: Annotated[
         str | None, typer.Option(help="The fractions that an inhibition can leave, as 0.2,0.5.")
     ] = None,
+    treat: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LABEL=DOSES", help="A treatment to choose, as EGF or EGF=1,10. Repeat for several."),
+    ] = None,
+    contexts: Annotated[
+        str | None, typer.Option(metavar="LIST", help="The cell lines to choose from, as A,B.", show_default="all")
+    ] = None,
+    aim: Annotated[
+        str | None,
+        typer.Option(help="What to learn: weights, edges, direction or difference.", show_default="weights"),
+    ] = None,
+    pair: Annotated[str | None, typer.Option(metavar="A,B", help="The nodes whose direction is wanted.")] = None,
     times: Annotated[str | None, typer.Option(help="When a sample can be taken, as 0,1,2,4,8.")] = None,
     until: Until = None,
     pretreated: Pretreated = None,
@@ -51,6 +64,7 @@ def design(
         samples=samples, experiments=experiments, perturb=names_in(perturb), until=until, pretreated=pretreated
     )
     plan |= _given(times=numbers(times, "--times"), out=out)
+    plan |= _given(treat=treat, contexts=names_in(contexts), aim=aim, pair=names_in(pair))
     fractions = numbers(remaining, "--remaining")
     if fit is None and nodes is not None and not plan:
         _forecast(study | _given(replicates=replicates), fractions, cores)
@@ -82,33 +96,41 @@ def _forecast(study: dict[str, Any], fractions: list[float] | None, cores: int |
 def _plan(fit: Path, out: Path | None, options: dict[str, Any], cores: int | None) -> None:
     from netcourse.io.record import load
     from netcourse.io.writing import write_table
+    from netcourse.planning.aims import AIMS
     from netcourse.planning.design import design
 
+    network = load(fit)
+    if "treat" in options:
+        offered = named_values(options["treat"], network.model.data.treatments, "--treat")
+        options["treat"] = {label: numbers(doses, "--treat") for label, doses in offered.items()}
     with showing_progress(cores):
-        plan = design(load(fit), **options)
+        plan = design(network, **options)
     # An earlier sheet may be filled in by now, so each run takes a new number.
     folder = output_folder(fit, out)
     number = next(n for n in count(1) if not (folder / f"sheet-{n}.csv").exists())
     sheet, ranking = folder / f"sheet-{number}.csv", folder / f"ranking-{number}.tsv"
     write_table(plan.sheet, sheet)
     write_table(plan.ranking, ranking)
-    _summarise(plan)
+    _summarise(plan, AIMS[options.get("aim", "weights")], network.model.data.targets)
     say(f"Wrote {ranking} and {sheet}. Fill in the sheet, and give it to `netcourse infer` with the pilot's data.")
 
 
-def _summarise(plan: Design) -> None:
+def _summarise(plan: Design, aimed_at: str, drugs: Collection[str]) -> None:
     say("The experiments to do, best first:")
     rows = [("experiment", "alone it would give", "sample at")]
     for row in plan.ranking[plan.ranking["samples"] > 0].to_dict("records"):
-        what = f"{row['perturbed']} at {100 * row['remaining']:.4g} %" if row["perturbed"] else "vehicle"
         rows.append(
-            (what, f"{row['information']:.1f} bits, {100 * row['error_left']:.0f} % of the error", row["times"])
+            (
+                row["experiment"],
+                f"{row['information']:.1f} bits, {100 * row['error_left']:.0f} % of the error",
+                row["times"],
+            )
         )
     say_table(rows)
-    if any(course.perturbed for course in plan.courses):
+    if any(course.perturbed or course.treatments.keys() & drugs for course in plan.courses):
         start = (
             "long enough before the first sample for the cells to settle" if plan.pretreated else "at the first time"
         )
         say(f"Begin each inhibition {start}.")
-    say(f"The plan should leave {100 * plan.error_left:.0f} % of the present error in the weights.")
+    say(f"The plan should leave {100 * plan.error_left:.0f} % of the present error in {aimed_at}.")
     say_warnings(plan.warnings)

@@ -8,6 +8,7 @@ import typer
 
 from netcourse import __version__
 from netcourse.cli.check import check
+from netcourse.cli.compare import compare
 from netcourse.cli.console import complain, say
 from netcourse.cli.design import design
 from netcourse.cli.example import example
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in (example, check, infer, score, predict, design):
+for command in (example, check, infer, score, predict, design, compare):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
 

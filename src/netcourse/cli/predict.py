@@ -1,4 +1,4 @@
-"""`netcourse predict`: the response of a saved fit to inhibitions and treatments."""
+"""`netcourse predict`: the response of a saved fit to knockdowns, blocks and treatments."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from netcourse.cli._questions import Out, Pretreated, Until, numbers, output_folder, say_warnings
+from netcourse.cli._questions import Out, Pretreated, Until, named_values, numbers, output_folder, say_warnings
 from netcourse.cli.console import say
 from netcourse.core.errors import InputError
 
@@ -23,29 +23,37 @@ def predict(
         list[str] | None,
         typer.Option(metavar="NODE=LEFT", help="ERK=0.2 leaves 20 % of ERK, and ERK alone none. Repeat for several."),
     ] = None,
-    treat: Annotated[list[str] | None, typer.Option(metavar="LABEL", help="A treatment seen in the data.")] = None,
+    block: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NODE=LEFT", help="MEK=0.1 leaves 10 % of what MEK does to others, and its level free."),
+    ] = None,
+    treat: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LABEL=DOSE", help="A treatment seen in the data. LABEL alone is its highest tried dose."),
+    ] = None,
+    context: Annotated[str | None, typer.Option(help="The cell line, if the data has several.")] = None,
     during: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=FROM:TO", help="When an inhibition or treatment acts, as ERK=2:6. Repeat for more."),
+        typer.Option(metavar="NAME=FROM:TO", help="When one of these acts, as ERK=2:6. Repeat for more."),
     ] = None,
     until: Until = None,
     times: Annotated[str | None, typer.Option(help="The times to report, as 0,2,8.")] = None,
     pretreated: Pretreated = None,
-    level: Annotated[float, typer.Option(help="The share of draws inside a band.")] = 0.9,
+    level: Annotated[float, typer.Option(help="The probability that a band holds.")] = 0.9,
     out: Out = None,
 ) -> None:
-    """Predict the response to inhibitions or treatments, as a table and a plot with bands."""
+    """Predict the response to knockdowns, blocks or treatments, as a table and a plot with bands."""
     from netcourse.io.record import load
-    from netcourse.io.writing import write_table
-    from netcourse.plots.prediction import prediction_figure
-    from netcourse.plots.style import styled
+    from netcourse.planning.answers import write_prediction
 
-    if not inhibit and not treat:
-        raise InputError("Say what to predict, as --inhibit NODE=0.2 or --treat LABEL.")
+    if not (inhibit or block or treat or context):
+        raise InputError("Say what to predict, as --inhibit NODE=0.2, --block NODE=0.1 or --treat LABEL=DOSE.")
     network = load(fit)
     prediction = network.predict(
-        _inhibitions(inhibit or [], network.names),
-        treat or [],
+        _fractions(inhibit or [], network.names, "--inhibit"),
+        _amounts(treat or [], network.model.data.treatments, "--treat", "a label and its dose"),
+        block=_fractions(block or [], network.names, "--block"),
+        context=context,
         during=_schedules(during or []),
         times=numbers(times, "--times"),
         until=until,
@@ -53,26 +61,24 @@ def predict(
         level=level,
     )
     table, plot = (output_folder(fit, out) / f"prediction.{suffix}" for suffix in ("tsv", "png"))
-    write_table(prediction.table, table)
-    with styled():
-        unit = network.data.time_unit if network.data else ""
-        prediction_figure(prediction.table, prediction.question, level, unit).savefig(plot)
+    write_prediction(prediction, network.model.data.time_unit, table, plot)
     _summarise(prediction)
     say_warnings(prediction.warnings)
     say(f"Wrote {table} and {plot}.")
 
 
-def _inhibitions(requests: Sequence[str], nodes: Sequence[str]) -> dict[str, float]:
-    remaining = {}
-    for request in requests:
-        node, _, left = (request, "", "0") if request in nodes or "=" not in request else request.rpartition("=")
-        if node in remaining:
-            raise InputError(f"{node!r} is inhibited twice. Give it one strength, and its times with --during.")
+def _fractions(requests: Sequence[str], nodes: Sequence[str], option: str) -> dict[str, float]:
+    return {node: left or 0 for node, left in _amounts(requests, nodes, option, "a node and the fraction left").items()}
+
+
+def _amounts(requests: Sequence[str], names: Sequence[str], option: str, meaning: str) -> dict[str, float | None]:
+    amounts = {}
+    for name, value in named_values(requests, names, option).items():
         try:
-            remaining[node] = float(left)
+            amounts[name] = None if value is None else float(value)
         except ValueError:
-            raise InputError(f"--inhibit takes a node and the fraction left, as {node}=0.2, not {request!r}.") from None
-    return remaining
+            raise InputError(f"{option} takes {meaning}, as {name}=0.2, with no unit, not {value!r}.") from None
+    return amounts
 
 
 def _schedules(requests: Sequence[str]) -> dict[str, list[tuple[float, float]]]:

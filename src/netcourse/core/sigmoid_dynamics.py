@@ -30,7 +30,7 @@ class SigmoidDynamics:
     `dose_effect`. Here y is the level that a node's targets see: x `under_fraction` of the activity that drugs and
     blocks leave, through a first-order delay that starts at its first value. A node sees its own x as it is.
 
-    The methods of `Dynamics` are those of a model `in_context`, with no block, delay or drive. A stimulus that all
+    `rates` and `jacobians` are those of a model `in_context`, with no block, delay or drive. A stimulus that all
     experiments share cannot be told from basal production, so `stimulated` changes nothing.
 
     Attributes:
@@ -107,19 +107,44 @@ class SigmoidDynamics:
         jacobians[:, range(nodes), range(nodes)] -= self.decay
         return jacobians
 
-    def formulas(self, states: Sequence[str], doses: Sequence[str]) -> list[str]:
-        bends = zip(states, self.origin.tolist(), self.knee.tolist(), self.centre.tolist(), strict=True)
-        inputs = [
-            *(f"(arcsinh(({x} - {origin!r}) / {knee!r}) - {centre!r})" for x, origin, knee, centre in bends),
-            *doses,
+    def effect_formulas(self, doses: Sequence[str]) -> list[str]:
+        """`effects`, as SBML text."""
+        halves, tops = (np.broadcast_to(each, len(doses)).tolist() for each in (self.half_dose, self.top_dose))
+        return [
+            f"({dose} / ({dose} + {half!r}) * {(top + half) / top!r})" if half else f"piecewise(1, {dose} > 0, 0)"
+            for dose, half, top in zip(doses, halves, tops, strict=True)
         ]
+
+    def formulas(
+        self,
+        states: Sequence[str],
+        doses: Sequence[str],
+        *,
+        seen: Sequence[str] = (),
+        baseline: Sequence[str] = (),
+        drive: Sequence[str] = (),
+        context: str = "0",
+    ) -> list[str]:
+        """The keywords are symbols for each node's y, baseline and drive, and for the context's position."""
+        size, effects = len(states), self.effect_formulas(doses)
+        seen, baseline, drive = seen or states, baseline or ["0"] * size, drive or ["0"] * size
+        bends, scopes = np.array([self.origin, self.knee, self.centre]).T.tolist(), self.scope + 0 * self.sources
+
+        def term(target: int, weight: float, source: int, scope: int) -> str:
+            factor = repr(weight) if scope < 0 else f"piecewise({weight!r}, {context} == {scope}, 0)"
+            if source >= size:
+                return f"{factor} * {effects[source - size]}"
+            level, (origin, knee, centre) = (states if source == target else seen)[source], bends[source]
+            return f"{factor} * (arcsinh(({level} - {baseline[source]} - {origin!r}) / {knee!r}) - {centre!r})"
+
         constants = np.array([self.decay[0], self.low[0], self.span[0], self.bias[0], self.synergy[0]]).T.tolist()
         formulas = []
         for node, (decay, low, span, bias, synergy) in enumerate(constants):
-            taken = zip(self.weights[0, node].tolist(), self.sources[0, node], strict=True)
-            terms = [f"{weight!r} * {inputs[source]}" for weight, source in taken if weight]
+            taken = zip(self.weights[0, node].tolist(), self.sources[0, node], scopes[0, node], strict=True)
+            terms = [term(node, weight, source, scope) for weight, source, scope in taken if weight]
             index = " + ".join([repr(bias), *terms, *(f"{synergy!r} * {a} * {b}" for a, b in combinations(terms, 2))])
-            formulas.append(f"{decay!r} * ({low!r} + {span!r} / (1 + exp(-({index}))) - {states[node]})")
+            aim = f"{low!r} + {span!r} / (1 + exp(-({index}))) + {baseline[node]} + {drive[node]}"
+            formulas.append(f"{decay!r} * ({aim} - {states[node]})")
         return formulas
 
     def _gate(self, states: Floats, effects: Floats) -> tuple[Floats, Floats]:

@@ -82,7 +82,7 @@ def _write_files(network: Network, report: str, provenance: Mapping[str, Any], n
     if network.dynamics is not None:
         from netcourse.io.sbml import write_sbml
 
-        write_sbml(network.dynamics, network.names, network.data.treatments if network.data else (), new / MODEL)
+        write_sbml(network, network.dynamics, new / MODEL)
 
 
 def _record_first(paths: list[Path]) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Share a budget of samples among candidate experiments and times, so as to leave the least variance in the weights."""
+"""Share a budget of samples among candidate experiments and times, so as to leave the least variance."""
 
 import numpy as np
 
@@ -9,7 +9,9 @@ _SHORTLIST = 12
 _MOST_PICKS = 120
 
 
-def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: int, replicates: int) -> Ints:
+def allocate(
+    covariance: Floats, importance: Floats, candidates: Floats, samples: int, experiments: int, replicates: int
+) -> Ints:
     """How many samples to take of each experiment at each time. An experiment that is done is sampled at its start.
 
     Samples are added greedily. A sample's worth seldom grows as others come in, so each round looks again only at
@@ -20,9 +22,8 @@ def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: 
         experiments, replicates: The most that may be done, and the most samples of one experiment at one time.
     """
     counts: Ints = np.zeros(candidates.shape[1:3], np.int64)
-    weights = candidates.shape[3] ** 2
     flat = candidates.reshape(len(candidates), counts.size, *candidates.shape[3:])
-    worth = variance_removed(covariance, flat, weights).reshape(counts.shape)
+    worth = variance_removed(covariance, flat, importance).reshape(counts.shape)
     while left := samples - int(counts.sum()):
         begun = counts.sum(axis=1) > 0
         can_begin = (left > 1 and begun.sum() < experiments) & (np.arange(counts.shape[1]) > 0)
@@ -32,7 +33,7 @@ def allocate(covariance: Floats, candidates: Floats, samples: int, experiments: 
         fresh = np.zeros(counts.shape, bool)
         while not fresh.flat[best := int(np.argmax(merit := np.where(allowed, np.fmax(worth, 0), -1)))]:
             shortlist = np.argsort(np.where(fresh, np.inf, -merit), axis=None)[:_SHORTLIST]
-            worth.flat[shortlist] = variance_removed(covariance, flat[:, shortlist], weights)
+            worth.flat[shortlist] = variance_removed(covariance, flat[:, shortlist], importance)
             fresh.flat[shortlist] = True
         experiment, time = divmod(best, counts.shape[1])
         if not begun[experiment]:

@@ -1,6 +1,6 @@
 """Choose the next experiments from a pilot fit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,20 +11,21 @@ from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.design import Protocol
 from netcourse.core.errors import InputError
 from netcourse.core.network import Network
-from netcourse.core.prediction.cautions import extrapolations, instability
-from netcourse.core.prediction.courses import time_span
+from netcourse.core.prediction.cautions import extrapolations
 from netcourse.core.prediction.draws import thinned
-from netcourse.core.prediction.question import checked_fraction, checked_times
+from netcourse.core.prediction.model import FittedModel
 from netcourse.io.writing import courses_table
+from netcourse.planning.aims import aim_of
 from netcourse.planning.allocation import allocate
-from netcourse.planning.information import Linearisation, summed_variance
+from netcourse.planning.candidates import Reagents, candidate_courses, candidate_times
+from netcourse.planning.information import Linearisation, summed_variance, updated
 
-MOST_NODES, MOST_SAMPLES = 30, 10_000
+MOST_NODES, MOST_SAMPLES = 60, 10_000
 
-# Of the whole course. Responses are quickest at the start, so the candidates are densest there.
-_SHARES = np.array([0, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1])
 _MOST_DRAWS = 16
+_KNOCKED_OUT = 0.02
 _SENSITIVITIES = 3e6  # how many numbers the candidates may fill, which sets the draws of a larger network
+_MOST_SENSITIVITIES = 6e7  # with one draw
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +33,12 @@ class Design:
     """The experiments to do next.
 
     Attributes:
-        ranking: A row a candidate experiment, best first. `information` is what it would tell about the weights, in
-            bits, if it alone were done and took the whole budget, and `error_left` is the share of their standard
+        ranking: A row a candidate experiment, best first. `information` is what it would tell about the aim, in
+            bits, if it alone were done and took the whole budget, and `error_left` is the share of its standard
             error that would remain. `samples` and `times` are its part in the plan.
         courses: The plan. Values are 0 where a sample is to be taken and NaN elsewhere.
         sheet: The plan with a row a sample and empty node columns, which `netcourse.read` takes once it is filled in.
-        error_left: The share of the weights' standard error that should remain after the plan.
+        error_left: The share of the aim's standard error that should remain after the plan.
         pretreated: Whether each inhibition is to begin long before the first sample.
     """
 
@@ -55,49 +56,81 @@ def design(
     *,
     perturb: Sequence[str] | None = None,
     remaining: Sequence[float] | None = None,
+    treat: Reagents | None = None,
+    contexts: Sequence[str] | None = None,
+    aim: str = "weights",
+    pair: Sequence[str] | None = None,
     times: Sequence[float] | None = None,
     until: float | None = None,
     experiments: int | None = None,
     replicates: int | None = None,
     pretreated: bool | None = None,
 ) -> Design:
-    """Plan the samples that leave the least expected variance in the weights, over the draws of a pilot fit.
+    """Plan the samples that leave the least expected variance in what is aimed at, over the draws of a pilot fit.
 
-    A sample measures every node once. The candidates are the vehicle and each node's inhibition at each strength.
+    A sample measures every node once. The candidates are the vehicle, each node's knockdown at each strength, and each
+    treatment at each dose, in each context. If neither `perturb` nor `treat` is given, they are the pilot's treatments
+    and every knockdown; a pilot with drugs of known targets has only its own knockdowns.
 
     Args:
-        perturb: The nodes that can be inhibited; all by default.
+        perturb: The nodes that can be knocked down.
+        treat: The pilot's treatments that can be given, with the doses to choose from; by default the tried ones.
+        contexts: Those that can be used; all by default.
+        aim: "weights" for their sizes, "edges" for which exist, "direction" for which way linked pairs point, or
+            "difference" for how two `contexts` differ.
+        pair: The two nodes whose direction is wanted, in place of all that are in doubt.
         remaining: The fractions that an inhibition can leave. By default, the pilot's strongest and half as strong.
         times: When a sample can be taken. By default, round times `until` the pilot's last.
         experiments: The most experiments to plan.
         replicates: The most samples of one experiment at one time. By default 1, unless the budget is large.
         pretreated: Whether inhibitions begin long before the first sample. By default, as in the pilot.
     """
-    dynamics, data = network.model.dynamics, network.model.fitted
+    model, data = network.model, network.model.data
     _check_sizes(data, samples)
-    candidates = _candidates(data, perturb, remaining, _candidate_times(data, times, until))
+    candidates = candidate_courses(data, candidate_times(data, times, until), perturb, remaining, treat, contexts)
     limits = _limits(candidates, samples, experiments, replicates)
-    size, pilot_pretreated = len(data.nodes), network.model.pretreated
-    pretreated = pilot_pretreated if pretreated is None else pretreated
-    draws = int(_SENSITIVITIES / (len(candidates) * len(candidates[0].times) * size**2 * (size + 2)))
-    pilot = Linearisation(thinned(dynamics, min(max(draws - 1, 0), _MOST_DRAWS)), data, pilot_pretreated)
-    precision = pilot.precision(dynamics.jacobians(dynamics.initial))
-    sensitivities = np.stack([replace(pilot, pretreated=pretreated).sensitivities(c) for c in candidates], axis=1)
-    counts = allocate(np.linalg.inv(precision).astype(float), sensitivities, samples, *limits)
+    pilot = Linearisation(model.dynamics, model.fitted, model.pretreated, aim_of(network, aim, pair, contexts))
+    pilot = replace(pilot, dynamics=thinned(model.dynamics, _draws(pilot, candidates)))
+    planned = replace(pilot, pretreated=model.pretreated if pretreated is None else pretreated)
+    precision = pilot.precision(model.dynamics)
+    covariance = np.linalg.inv(precision).astype(float)
+    importance = pilot.importance(covariance)
+    sensitivities = np.stack([planned.sensitivities(_on_scale(c, model)) for c in candidates], axis=1)
+    counts = allocate(covariance, importance, sensitivities, samples, *limits)
 
-    ranking = _ranking(candidates, counts, precision, sensitivities)
+    ranking = _ranking(candidates, counts, covariance, importance, sensitivities)
     taken = {course.name for course in data.courses}
     courses = tuple(_planned(candidates[row], counts[row], taken) for row in ranking.index if counts[row].any())
-    error_left = _value(precision, sensitivities[:, counts > 0], counts[counts > 0])[1]
-    vehicle, none_held = (
-        network.model.simulate(Protocol(data.contexts[0]), candidates[0].times, False, 0),
-        np.zeros(size, bool),
-    )
-    warnings = (
-        *instability(thinned(dynamics, 0), vehicle[:, -1], none_held, np.ptp(candidates[0].times)),
-        *extrapolations(data, candidates[0].times, vehicle[0], none_held),
-    )
-    return Design(ranking.reset_index(drop=True), courses, _sheet(data, courses), error_left, pretreated, warnings)
+    error_left = _value(covariance, importance, sensitivities[:, counts > 0], counts[counts > 0])[1]
+    warnings = tuple(_warnings(model, candidates[0]))
+    sheet = _sheet(data, courses)
+    return Design(ranking.reset_index(drop=True), courses, sheet, error_left, planned.pretreated, warnings)
+
+
+def _draws(pilot: Linearisation, candidates: Sequence[Course]) -> int:
+    """How many draws beside the point estimate there is room for."""
+    each = len(candidates[0].times) * len(pilot.data.nodes) * pilot.unknowns
+    if each * len(candidates) > _MOST_SENSITIVITIES:
+        raise InputError(
+            f"A design for this network takes at most {int(_MOST_SENSITIVITIES / each)} candidate experiments, not "
+            f"{len(candidates)}. Name fewer contexts, treatments, knockdowns or times."
+        )
+    return min(max(int(_SENSITIVITIES / (each * len(candidates))) - 1, 0), _MOST_DRAWS)
+
+
+def _on_scale(candidate: Course, model: FittedModel) -> Course:
+    """A knockout of an amount that was fitted as its logarithm leaves a little."""
+    if model.fitted.scale != "log":
+        return candidate
+    return replace(candidate, perturbed={node: left or _KNOCKED_OUT for node, left in candidate.perturbed.items()})
+
+
+def _warnings(model: FittedModel, vehicle: Course) -> Iterator[str]:
+    levels = model.simulate(Protocol(vehicle.context), vehicle.times, pretreated=False, most_draws=0)[0]
+    yield from model.instability()
+    yield from extrapolations(model.data, vehicle.times, levels, np.zeros(len(model.data.nodes), bool))
+    if model.leans:
+        yield "The model misses the pilot's courses by more than their noise, so the plan may gain less than it says."
 
 
 def _check_sizes(data: TimeCourses, samples: int) -> None:
@@ -124,51 +157,41 @@ def _limits(
     return experiments, replicates or -(-2 * samples // places)
 
 
-def _candidate_times(data: TimeCourses, times: Sequence[float] | None, until: float | None) -> Floats:
-    first, chosen = time_span(data)[0], checked_times(data, times, until, _SHARES)
-    if times is None:
-        chosen[:-1] = [first + float(f"{time - first:.2g}") for time in chosen[:-1]]
-    return np.union1d([first], chosen)
+def _value(covariance: Floats, importance: Floats, sensitivities: Floats, counts: Floats | Ints) -> tuple[float, float]:
+    """The bits that samples (draws, samples, nodes, unknowns) tell of the aim, and the share of its error left."""
+    rows = (sensitivities * np.sqrt(counts)[:, np.newaxis, np.newaxis]).reshape(len(covariance), -1, len(importance))
+    if rows.shape[1] > rows.shape[2]:
+        rows = np.linalg.qr(rows, mode="r")
+    after, aimed = updated(covariance, rows), importance > 0
+    volumes = [np.linalg.slogdet(each[:, aimed][:, :, aimed])[1].mean() for each in (covariance, after)]
+    share = summed_variance(after, importance) / summed_variance(covariance, importance)
+    return float((volumes[0] - volumes[1]) / np.log(4)), float(np.sqrt(max(share, 0)))
 
 
-def _candidates(
-    data: TimeCourses, perturb: Sequence[str] | None, remaining: Sequence[float] | None, times: Floats
-) -> list[Course]:
-    """The vehicle and then the inhibitions, with nothing measured."""
-    if remaining is None:
-        log = data.scale == "log"
-        stated = [
-            left for course in data.courses for left in course.perturbed.values() if left > 0 or (left == 0 and not log)
-        ]
-        strongest = min(stated, default=0.2)
-        remaining = [strongest, (1 + strongest) / 2]
-    fractions = sorted({checked_fraction(data, left) for left in remaining})
-    nodes = data.nodes if perturb is None else [data.nodes[node] for node in sorted(set(map(data.index, perturb)))]
-    blank = np.full((1, len(times), len(data.nodes)), np.nan)
-    inhibitions = [Course(f"{n} at {100 * left:.4g} %", times, blank, {n: left}) for n in nodes for left in fractions]
-    return [Course("vehicle", times, blank), *inhibitions]
-
-
-def _value(precision: Floats, sensitivities: Floats, counts: Floats | Ints) -> tuple[float, float]:
-    """The bits that samples (draws, samples, nodes, unknowns) tell of the weights, and the share of error left."""
-    weights = sensitivities.shape[2] ** 2
-    rows = (sensitivities * np.sqrt(counts)[:, np.newaxis, np.newaxis]).reshape(len(precision), -1, precision.shape[1])
-    before, after = np.linalg.inv([precision, precision + rows.mT @ rows])
-    volumes = [np.linalg.slogdet(covariance[:, :weights, :weights])[1].mean() for covariance in (before, after)]
-    share = summed_variance(after, weights) / summed_variance(before, weights)
-    return float((volumes[0] - volumes[1]) / np.log(4)), float(np.sqrt(share))
-
-
-def _ranking(candidates: Sequence[Course], counts: Ints, precision: Floats, sensitivities: Floats) -> pd.DataFrame:
+def _ranking(
+    candidates: Sequence[Course], counts: Ints, covariance: Floats, importance: Floats, sensitivities: Floats
+) -> pd.DataFrame:
     """Indexed by candidate."""
     spread_out = np.full(counts.shape[1], counts.sum() / counts.shape[1])
     rows = []
     for row, course in enumerate(candidates):
         node, left = next(iter(course.perturbed.items()), ("", np.nan))
-        planned = " ".join(f"{time:g}" for time in np.repeat(course.times, counts[row]))
-        rows.append((node, left, *_value(precision, sensitivities[:, row], spread_out), counts[row].sum(), planned))
-    table = pd.DataFrame(rows, columns=["perturbed", "remaining", "information", "error_left", "samples", "times"])
-    return table.sort_values("error_left", kind="stable")
+        information, error_left = _value(covariance, importance, sensitivities[:, row], spread_out)
+        rows.append(
+            {
+                "perturbed": node,
+                "remaining": left,
+                "information": information,
+                "error_left": error_left,
+                "samples": counts[row].sum(),
+                "times": " ".join(f"{time:g}" for time in np.repeat(course.times, counts[row])),
+                "treatment": ";".join(course.treatments),
+                "dose": ";".join(f"{doses[0]:g}" for doses in course.treatments.values()),
+                "context": course.context,
+                "experiment": course.name,
+            }
+        )
+    return pd.DataFrame(rows).sort_values("error_left", kind="stable")
 
 
 def _planned(candidate: Course, counts: Ints, taken: set[str]) -> Course:
@@ -176,7 +199,7 @@ def _planned(candidate: Course, counts: Ints, taken: set[str]) -> Course:
     name = next(name for n in range(2, len(taken) + 3) if (name := f"round {n}: {candidate.name}") not in taken)
     sampled = np.arange(counts.max())[:, np.newaxis] < counts[counts > 0]
     values = np.where(sampled[..., np.newaxis], np.zeros(candidate.values.shape[2]), np.nan)
-    return Course(name, candidate.times[counts > 0], values, candidate.perturbed)
+    return replace(candidate.at(counts > 0), name=name, values=values)
 
 
 def _sheet(data: TimeCourses, courses: tuple[Course, ...]) -> pd.DataFrame:

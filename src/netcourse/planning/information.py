@@ -10,13 +10,15 @@ from functools import cached_property
 
 import numpy as np
 
-from netcourse.core.arrays import Bools, Floats
+from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.courses import Course, TimeCourses
-from netcourse.core.design import Protocol, schedule
+from netcourse.core.design import Protocol, under_fraction
 from netcourse.core.dynamics import Dynamics, noise_variance
 from netcourse.core.integration.linear import integrated_exponential
-from netcourse.core.integration.simulate import first_state, simulate
-from netcourse.core.prediction.courses import node_spreads, subdivided, time_span
+from netcourse.core.integration.simulate import Blocked, first_state, prepared, simulate
+from netcourse.core.prediction.courses import node_spreads, subdivided, time_span, top_doses
+from netcourse.core.sigmoid_dynamics import SigmoidDynamics
+from netcourse.planning.aims import Aim
 
 _STEPS = 30  # at least so many a course
 _LEAST_NOISE = 0.01  # of a node's spread; no real measurement is as exact as a fit to exact data believes
@@ -28,30 +30,48 @@ _LEAST_DOUBT = 0.03  # of the mean squared weight: a pilot may be wrong about an
 
 @dataclass(frozen=True, eq=False)
 class Linearisation:
-    """A fit's draws beside its data. The weights are the first nodes² unknowns."""
+    """A fit's draws beside its data, on the scale that was fitted.
+
+    The unknowns are the aim's edges, the inputs and the initial state, and then any differences in those edges.
+    """
 
     dynamics: Dynamics
     data: TimeCourses
     pretreated: bool
+    aim: Aim
 
-    def precision(self, drawn: Floats) -> Floats:
+    @property
+    def unknowns(self) -> int:
+        """How many there are."""
+        return len(self._edges[0]) * (1 + bool(self.aim.contrast)) + len(self._inputs[0]) + len(self.data.nodes)
+
+    def precision(self, drawn: Dynamics) -> Floats:
         """What is known already, shape (draws, unknowns, unknowns).
 
         Beside the data's information, a prior stands for what the method itself concluded, such as that an edge is
-        absent. It is wider than the `drawn` weights (draws, targets, sources), which have seen the same data.
+        absent. It is wider than the weights in all the `drawn` dynamics, which have seen the same data.
         """
-        size, information = len(self.data.nodes), np.zeros(())
+        edges, information = len(self._edges[0]), np.zeros(())
         for course in self.data.courses:
             rows = self.sensitivities(course) * np.sqrt(course.counts)[..., np.newaxis]
             rows = rows.reshape(len(rows), -1, rows.shape[-1])
             information = information + rows.mT @ rows
-        typical = np.median(np.mean(self._jacobians(self.dynamics.initial) ** 2, axis=(1, 2)))
-        prior = np.full(rows.shape[-1], _VAGUE / max(typical, 1))
-        prior[: size**2] /= _VAGUE
-        if len(drawn) > 2:
-            variances = np.var(drawn[1:] * self._weight_units, axis=0).ravel()
-            prior[: size**2] += 1 / (2 * variances + _LEAST_DOUBT * max(typical, 1))
+        typical = max(np.median(np.mean(self._weights(self.dynamics) ** 2, axis=1)), 1)
+        prior = np.full(self.unknowns, _VAGUE / typical)
+        prior[:edges] = 1 / typical
+        if len(weights := self._weights(drawn)) > 2:
+            prior[:edges] += 1 / (2 * np.var(weights[1:], axis=0) + _LEAST_DOUBT * typical)
+        if self.aim.contrast:
+            prior[-edges:] = 1 / typical
         return information + np.diag(prior)
+
+    def importance(self, covariance: Floats) -> Floats:
+        """How much the variance of each unknown counts toward the aim, given their present covariance."""
+        importance, edges = np.zeros(self.unknowns), len(self._edges[0])
+        aimed = slice(-edges, None) if self.aim.contrast else slice(edges)
+        variances = covariance.diagonal(0, 1, 2).mean(axis=0)[aimed]
+        importance[aimed] = 1 if self.aim.doubt is None else self.aim.doubt[self._edges] / variances
+        return importance
 
     @np.errstate(over="ignore", invalid="ignore")
     def sensitivities(self, course: Course) -> Floats:
@@ -59,32 +79,64 @@ class Linearisation:
 
         It follows from dS/dt = J S + the direct effect of each unknown. Held nodes are inputs and tell nothing.
         """
-        parts = -(-_STEPS // max(len(course.times) - 1, 1))
-        conditions = schedule(protocol := Protocol.of(course, self.data), self.data, subdivided(course.times, parts))
+        parts, protocol = -(-_STEPS // max(len(course.times) - 1, 1)), Protocol.of(course, self.data)
+        dynamics, plan = prepared(self.dynamics, self.data, protocol, subdivided(course.times, parts))
         start = first_state(self.dynamics, self.data, protocol, course.times[0], self.pretreated)
-        levels = simulate(self.dynamics, self.data, protocol, conditions.times, start)
-        spreads, initial = node_spreads(self.data), self.dynamics.initial[:, np.newaxis]
+        levels = simulate(self.dynamics, self.data, protocol, plan.times, start)
+        spreads, initial = node_spreads(self.data), dynamics.initial[:, np.newaxis]
         believed = np.logical_and.accumulate((np.abs(levels - initial) < _WILDEST * spreads).all(axis=2), axis=1)
-        levels = np.where(believed[..., np.newaxis], levels, initial)
-        free, shifts = ~conditions.held[0], (levels - initial) / spreads
+        levels, free = np.where(believed[..., np.newaxis], levels, initial), ~plan.held[0]
 
-        jacobians = np.stack([self._jacobians(states) for states in levels.swapaxes(0, 1)], axis=1) * free[:, None]
-        steps = np.diff(conditions.times)[:, np.newaxis, np.newaxis] / np.ptp(time_span(self.data))
+        # How far each edge's source is from its start, as the target sees it.
+        targets, sources = self._edges
+        seen = np.where(
+            targets == sources, levels[..., sources], under_fraction(levels, plan.activity, plan.log)[..., sources]
+        )
+        shifts = (seen - initial[..., sources]) / spreads[sources]
+        systems = (Blocked(dynamics, *each, plan.log) for each in zip(plan.doses, plan.activity, strict=True))
+        jacobians = np.stack([system.jacobians(levels[:, row]) for row, system in enumerate(systems)], axis=1)
+        jacobians *= self._weight_units * free[:, np.newaxis]
+        steps = np.diff(plan.times)[:, np.newaxis, np.newaxis] / np.ptp(time_span(self.data))
         exponents = (jacobians[:, 1:] + jacobians[:, :-1]) / 2 * steps * believed[:, 1:, np.newaxis, np.newaxis]
         averages = integrated_exponential(exponents, 1.0)
-        inputs = np.column_stack([np.ones(len(conditions.times)), conditions.doses])
+        effects = (
+            dynamics.effects(plan.doses) if isinstance(dynamics, SigmoidDynamics) else plan.doses / self._top_doses
+        )
+        inputs = np.column_stack([np.ones(len(plan.times)), effects])
 
-        current = self._at_start(jacobians[:, 0], shifts[:, 0], free, inputs.shape[1])
-        found = [current]
+        settled = self.pretreated and bool(plan.held[0].any() or plan.activity[0].min() < 1)
+        found = [self._at_start(jacobians[:, 0], shifts[:, 0], free, settled)]
         for step in range(len(steps)):
-            direct = _direct_effects(shifts[:, step : step + 2].mean(axis=1), inputs[step]) * free[:, np.newaxis]
-            current = current + averages[:, step] @ (exponents[:, step] @ current + steps[step] * direct)
-            found.append(current)
+            direct = self._direct_effects(shifts[:, step : step + 2].mean(axis=1), inputs[step]) * free[:, np.newaxis]
+            found.append(found[-1] + averages[:, step] @ (exponents[:, step] @ found[-1] + steps[step] * direct))
         # Noise is averaged over draws, or a level that one draw happens to put at 0 would seem to be exact.
-        noise = np.sqrt(np.mean(noise_variance(self.dynamics.noise, levels[:, ::parts]), axis=0)) / spreads
+        noise = np.sqrt(np.mean(noise_variance(dynamics.noise, levels[:, ::parts]), axis=0)) / spreads
         weights = believed[:, ::parts, np.newaxis] / np.maximum(noise, _LEAST_NOISE)
         scaled: Floats = np.nan_to_num(np.stack(found[::parts], axis=1) * weights[..., np.newaxis])
-        return np.asarray(scaled / np.maximum(np.abs(scaled).max(axis=(2, 3), keepdims=True) / _SHARPEST, 1))
+        scaled /= np.maximum(np.abs(scaled).max(axis=(2, 3), keepdims=True) / _SHARPEST, 1)
+        if not self.aim.contrast:
+            return scaled
+        side = dict(zip(self.aim.contrast, (0.5, -0.5), strict=True)).get(course.context, 0)
+        return np.concatenate([scaled, side * scaled[..., : len(sources)]], axis=-1)
+
+    @cached_property
+    def _edges(self) -> tuple[Ints, ...]:
+        """Targets and sources."""
+        return np.nonzero(self.aim.edges)
+
+    @cached_property
+    def _inputs(self) -> tuple[Ints, ...]:
+        """Nodes and inputs: the constant, and then the treatments. A sparse model has those that some draw has."""
+        size, model = len(self.data.nodes), self.dynamics
+        acting = np.ones((size, 1 + len(self.data.treatments)), bool)
+        if isinstance(model, SigmoidDynamics):
+            for column in range(1, acting.shape[1]):
+                acting[:, column] = ((model.sources == size + column - 1) & (model.weights != 0)).any(axis=(0, 2))
+        return np.nonzero(acting)
+
+    @cached_property
+    def _top_doses(self) -> Floats:
+        return top_doses(self.data)
 
     @cached_property
     def _weight_units(self) -> Floats:
@@ -92,38 +144,38 @@ class Linearisation:
         units: Floats = spreads / spreads[:, np.newaxis] * np.ptp(time_span(self.data))
         return units
 
-    def _jacobians(self, states: Floats) -> Floats:
-        return self.dynamics.jacobians(states) * self._weight_units
+    def _weights(self, dynamics: Dynamics) -> Floats:
+        """Those of the edges at the start, in an average context: shape (draws, edges)."""
+        dynamics = dynamics.in_context(None) if isinstance(dynamics, SigmoidDynamics) else dynamics
+        return np.asarray((dynamics.jacobians(dynamics.initial) * self._weight_units)[:, self.aim.edges])
 
-    def _at_start(self, jacobians: Floats, shifts: Floats, free: Bools, inputs: int) -> Floats:
+    def _at_start(self, jacobians: Floats, shifts: Floats, free: Bools, settled: bool) -> Floats:
         """S at the first time. After pretreatment, J δx + δF (x − initial) = J δinitial for the free nodes."""
-        direct, size = _direct_effects(shifts, np.zeros(inputs)), len(free)
+        direct, size = self._direct_effects(shifts, np.zeros(1 + len(self.data.treatments))), len(free)
         start = np.zeros_like(direct)
         start[:, free, -size:] = np.eye(size)[free]
-        if self.pretreated and not free.all():
+        if settled and free.any():
             direct[..., -size:] = -jacobians * ~free
             start[:, free] -= np.linalg.pinv(jacobians[:, free][:, :, free]) @ direct[:, free]
         return start
 
+    def _direct_effects(self, shifts: Floats, inputs: Floats) -> Floats:
+        """d rates / d unknowns, shape (draws, nodes, unknowns), for the edges, the inputs and the initial state."""
+        size, edges, (nodes, columns) = len(self.data.nodes), shifts.shape[1], self._inputs
+        effects = np.zeros((len(shifts), size, edges + len(nodes) + size))
+        effects[:, self._edges[0], np.arange(edges)] = shifts
+        effects[:, nodes, edges + np.arange(len(nodes))] = inputs[columns]
+        return effects
 
-def _direct_effects(shifts: Floats, inputs: Floats) -> Floats:
-    """d rates / d unknowns, shape (draws, nodes, unknowns), for the weights, the inputs and the initial state."""
-    (draws, size), nodes = shifts.shape, np.arange(shifts.shape[1])[:, np.newaxis]
-    effects = np.zeros((draws, size, size * (size + len(inputs) + 1)))
-    effects[:, nodes, size * nodes + nodes.T] = shifts[:, np.newaxis]
-    effects[:, nodes, size**2 + len(inputs) * nodes + np.arange(len(inputs))] = inputs
-    return effects
 
+def variance_removed(covariance: Floats, samples: Floats, importance: Floats) -> Floats:
+    """The fall in the `summed_variance` from each of some samples (draws, candidates, nodes, unknowns).
 
-def variance_removed(covariance: Floats, samples: Floats, weights: int) -> Floats:
-    """The fall in the weights' summed variance from each of some samples (draws, candidates, nodes, unknowns).
-
-    It is the trace of C Hᵀ (I + H C Hᵀ)⁻¹ H C over the first `weights` unknowns, averaged over the draws.
+    It is the weighted trace of C Hᵀ (I + H C Hᵀ)⁻¹ H C, averaged over the draws.
     """
     pulled = (samples.reshape(len(samples), -1, samples.shape[-1]) @ covariance).reshape(samples.shape)
     surprise = np.eye(samples.shape[2]) + pulled @ samples.mT
-    overlap = pulled[..., :weights] @ pulled[..., :weights].mT
-    removed: Floats = np.linalg.solve(surprise, overlap).trace(axis1=2, axis2=3).mean(axis=0)
+    removed: Floats = np.linalg.solve(surprise, (pulled * importance) @ pulled.mT).trace(axis1=2, axis2=3).mean(axis=0)
     return removed
 
 
@@ -135,6 +187,6 @@ def updated(covariance: Floats, sample: Floats) -> Floats:
     return symmetric
 
 
-def summed_variance(covariance: Floats, weights: int) -> float:
-    """The summed variance of the weights, averaged over the draws."""
-    return float(covariance[:, :weights, :weights].trace(axis1=1, axis2=2).mean())
+def summed_variance(covariance: Floats, importance: Floats) -> float:
+    """The variances of the unknowns, summed by their importance and averaged over the draws."""
+    return float(covariance.diagonal(0, 1, 2).mean(axis=0) @ importance)

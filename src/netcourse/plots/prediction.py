@@ -19,9 +19,12 @@ def draw_prediction(ax: Axes, rows: pd.DataFrame, level: float) -> Axes:
     ax.plot(rows["time"], rows["value"], color=BLUE, marker="o" if len(rows) < 12 else "", label="predicted")
     if rows["lower"].notna().any():
         low, high = ax.get_ylim()
-        bounds = np.clip(rows[["lower", "upper"]].to_numpy().T, low - 2 * (high - low), high + 2 * (high - low))
-        ax.fill_between(rows["time"], *bounds, color=BLUE, alpha=0.2, linewidth=0, label=f"{100 * level:g} % band")
-        ax.set_ylim(max(ax.get_ylim()[0], low - 2 * (high - low)), min(ax.get_ylim()[1], high + 2 * (high - low)))
+        reach = max(2 * (high - low), (rows["sample_upper"] - rows["sample_lower"]).replace(np.inf, 0).median())
+        for prefix, alpha, label in (("", 0.2, "the level"), ("sample_", 0.1, "a new measurement")):
+            ends = np.clip(rows[[f"{prefix}lower", f"{prefix}upper"]].to_numpy().T, low - reach, high + reach)
+            label = f"{100 * level:g} % band for {label}"
+            ax.fill_between(rows["time"], *ends, color=BLUE, alpha=alpha, linewidth=0, label=label)
+        ax.set_ylim(max(ax.get_ylim()[0], low - reach), min(ax.get_ylim()[1], high + reach))
     return ax
 
 
@@ -43,5 +46,5 @@ def prediction_figure(table: pd.DataFrame, title: str, level: float, time_unit: 
             ax.set_xlabel(f"Time ({time_unit})" if time_unit else "Time", parse_math=False)
     figure.suptitle(textwrap.fill(title, 110), parse_math=False)
     figure.supylabel("Level")
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure
