@@ -44,7 +44,7 @@ def doses(run: Run) -> Iterator[Measure]:
         for number in withheld:
             course = exact.courses[number]
             table = network.predict(treat=dict.fromkeys(course.treatments, DOSES[1]), times=course.times).table
-            predicted = table.pivot_table("mean", "time", "node")[list(data.nodes)].to_numpy()
+            predicted = table.pivot_table("value", "time", "node")[list(data.nodes)].to_numpy()
             between = (data.courses[number - 1].mean + data.courses[number + 1].mean) / 2
             errors.append([np.mean((guess - course.mean) ** 2) for guess in (predicted, between)])
         rows.append([score_network(network, truth)["f"], *np.sqrt(np.mean(errors, axis=0))])

@@ -16,17 +16,14 @@ from benchmarks.public_data import fetched
 from benchmarks.simulated import Run, arguments
 from benchmarks.tables import mean, print_table, ratio
 from netcourse.core.clock import cpu_seconds
-from netcourse.core.plugins import MODELS
+from netcourse.core.prediction.validation import error_ratio
 from netcourse.core.simulation import Simulation
-from netcourse.evaluation.measured import downstream_auroc, ranked_by, recurring
-from netcourse.evaluation.scores import aligned, candidates, score_network
-from netcourse.models import hpn, yeast
+from netcourse.evaluation import held_out
+from netcourse.evaluation.measured import calls, downstream_auroc, ranked_by, recurring
+from netcourse.evaluation.scores import aligned, score_network
+from netcourse.models import hpn, measured
 from netcourse.models._transforms import halves, planted, shuffled, swapped
 
-SETS: dict[str, tuple[str, dict[str, Any]]] = {line: ("hpn", {"line": line}) for line in hpn.LINES} | {
-    model: (model, {})
-    for model in ("hpn-insilico", "thp1", "renge", "yeast", "cytometry", "ecoli", "venturelli", "cdiff", "sw620")
-}
 RANKED = ("BT20", "MCF7", "hpn-insilico", "thp1", "renge", "yeast", "cytometry")
 TESTED = ("BT20", "MCF7", "yeast")
 """The sets with enough experiments to swap and to halve."""
@@ -34,24 +31,18 @@ TESTED = ("BT20", "MCF7", "yeast")
 
 @cache
 def load(name: str, **changes: Any) -> Simulation:
-    model, options = SETS[name]
-    return MODELS.load(model)(np.random.default_rng(0), folder=fetched(model), **options | changes)
+    return measured.simulate(np.random.default_rng(0), folder=fetched("measured"), name=name, settings=changes)
 
 
 def prior(name: str) -> pd.DataFrame:
-    return yeast.prior(folder=fetched("yeast")) if name == "yeast" else hpn.prior(folder=fetched("hpn"), line=name)
+    return measured.prior(fetched("measured"), name)
 
 
 def auroc(name: str, network: netcourse.Network) -> float:
     """Against the set's reference. For an HPN line, that is the challenge's score 1A."""
     if name not in hpn.LINES:
         return score_network(network, aligned(load(name).truth, network.names))["auroc"]
-    changed = hpn.changed_by_test_drug(fetched("hpn"), name).loc[list(network.names)]
-    return downstream_auroc(network.score, network.names.index(hpn.MTOR), changed.to_numpy().T)
-
-
-def calls(network: netcourse.Network) -> int:
-    return int((network.called & candidates(len(network.names))).sum())
+    return downstream_auroc(network, hpn.MTOR, hpn.changed_by_test_drug(fetched("measured"), name))
 
 
 @dataclass
@@ -63,7 +54,7 @@ class Bench:
     _real: dict[str, tuple[netcourse.Network, float]] = field(default_factory=dict)
 
     def among(self, usual: tuple[str, ...]) -> list[str]:
-        return [name for name in self.sets or usual if fetched(SETS[name][0])]
+        return self.sets or list(usual)
 
     def real(self, name: str) -> tuple[netcourse.Network, float]:
         if name not in self._real:
@@ -125,12 +116,39 @@ class Bench:
             with_prior = self.run.fit(load(name).data, prior=edges)
             yield [name, *(auroc(name, net) for net in (with_prior, without, ranked_by(edges, without.names)))]
 
+    def left_out(self) -> Iterator[list[object]]:
+        yield ["Set", "Experiments left out", "Error ÷ the best naive guess's"]
+        ratios = []
+        for name in self.among(tuple(name for name in measured.LOADERS if name != "thp1")):
+            data = load(name, **({"most_variable": 50} if name == "ecoli" else {})).data
+            rng, folds = np.random.default_rng(self.run.seeds[0]), 5 if len(data.courses) <= 5 else len(self.run.seeds)
+            results = list(held_out.left_out(self.run.fit, data, rng, folds))
+            ratios.append(error_ratio(results))
+            yield [name, len(results), ratios[-1]]
+        yield ["Mean", "", mean(ratios)]
 
-PARTS = ("ranking", "nulls", "halves", "planted", "priors")
+    def forecasts(self) -> Iterator[list[object]]:
+        yield ["Unseen inhibitor", "RMSE", "Best naive guess", "Its RMSE", "Ratio", "Inside the 90 % band"]
+        for name in self.among((*hpn.LINES, "cytometry")):
+            if name in hpn.LINES:
+                forecast = held_out.unseen_drug(self.real(name)[0], load(name, test_drug=True).data, hpn.TEST_DRUG)
+                forecast = forecast[~forecast["node"].isin(hpn.UNSCORED[name])]
+            elif name == "cytometry":
+                forecast = held_out.unseen_pairs(self.run.fit, load(name).data)
+            else:
+                continue
+            guesses = held_out.errors(forecast, by_node=name in hpn.LINES)
+            ours = guesses.pop(held_out.PREDICTION)
+            yield [name, ours, guesses.idxmin(), guesses.min(), ours / guesses.min(), held_out.coverage(forecast)]
+
+
+PARTS = ("ranking", "nulls", "halves", "planted", "priors", "left_out", "forecasts")
 
 if __name__ == "__main__":
-    names, run = arguments(__doc__, [*PARTS, *SETS], count=1)
-    bench = Bench(run, [name for name in names if name in SETS])
+    names, run = arguments(__doc__, [*PARTS, *measured.LOADERS], count=1)
+    if not fetched("measured"):
+        raise SystemExit
+    bench = Bench(run, [name for name in names if name in measured.LOADERS])
     for part in [name for name in names if name in PARTS] or PARTS:
         rows = getattr(bench, part)()
         print_table(next(rows), rows)

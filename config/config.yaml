@@ -13,3 +13,5 @@ studies:
     title: "Paper B: an upper bound? (Vashishtha et al. 2015)"
   beyond:
     title: Beyond the papers
+  measured:
+    title: Measured time courses

@@ -1,13 +1,11 @@
 """Stage 5: set every estimate of a batch beside its true network."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from netcourse.core.courses import natural_key
 from netcourse.core.network import Network
-from netcourse.evaluation.scores import score_network
+from netcourse.evaluation.scores import aligned, score_network
 from pipeline.grids import Key
 from pipeline.job import run
 from pipeline.network_tables import parameter_columns, read_networks
@@ -28,23 +26,8 @@ def _pairs(truth: str, estimates: Mapping[str, str]) -> Iterator[tuple[Key, Netw
         for key, network in read_networks(path):
             found[tuple(key[name] for name in truths[0].key)].append(({"method": method} | key, network))
     for (_, true), fits in zip(truths, found.values(), strict=True):
-        ordered = _in_natural_order(true)
-        yield from ((key, network, ordered) for key, network in fits)
-
-
-def _in_natural_order(truth: Network) -> Network:
-    """The order in which every method returns the nodes."""
-    names = tuple(sorted(truth.names, key=natural_key))
-    order = [truth.names.index(name) for name in names]
-    pairs = np.ix_(order, order)
-    return replace(
-        truth,
-        names=names,
-        weight=truth.weight[pairs],
-        called=truth.called[pairs],
-        basal=truth.basal[order],
-        stimulus=truth.stimulus[order],
-    )
+        on_nodes = {names: aligned(true, names) for names in {network.names for _, network in fits}}
+        yield from ((key, network, on_nodes[network.names]) for key, network in fits)
 
 
 def _scores(network: Network, truth: Network) -> Columns:

@@ -160,12 +160,11 @@ studies:
         title: Accuracy against CPU time
         caption: >-
           Means over development networks, timed on one core after compilation. BINGO is quoted from a run outside this
-          workflow, in Octave and on another machine; on 100 genes it had half its default chain.
+          workflow, in Octave and on another machine.
         uses: [sparse, netsim, dream4, dream4_large]
         options:
           quoted:
             dream4: [{ method: BINGO (quoted), aupr: 0.753, seconds: 190 }]
-            dream4_large: [{ method: BINGO (quoted), aupr: 0.263, seconds: 1960 }]
 
     # Starting jobs is what costs time, so the miniature keeps one figure.
     miniature:

@@ -17,6 +17,7 @@ LOOKS = {
     "dlmra": (BLACK, "D"),
     "lasso": (PURPLE, "v"),
     "random-forest": (ORANGE, "P"),
+    "spearman": (BLUE, "x"),
     "stepwise": (SKY, "<"),
     "pls-broken-stick": (SKY, ">"),
     "pls-bartlett": (SKY, "X"),

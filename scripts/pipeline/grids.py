@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 Key = dict[str, Any]
 """The identity of one data set or fit, such as {"replicate": 3, "points": 11, "noise": 0.1}."""
 
+TESTS = "+transforms"
+"""Where an experiment's `tests` travel among a model's options. No option can have this name."""
+
 
 class Point(NamedTuple):
     key: Key

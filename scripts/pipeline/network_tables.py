@@ -11,7 +11,7 @@ from netcourse.core.network import Network
 from pipeline.grids import Key
 from pipeline.tables import Columns, read_blocks, write_blocks
 
-_EDGES_ONLY = {"lower": np.nan, "upper": np.nan, "score": np.nan, "called": False, "flag": ""}
+_EDGES_ONLY = {"lower": np.nan, "upper": np.nan, "score": np.nan, "called": False, "flag": "", "linked": np.nan}
 
 
 class Fit(NamedTuple):
@@ -29,6 +29,8 @@ def read_networks(*paths: str) -> Iterator[Fit]:
         matrices: dict[str, Any] = {
             name: columns[name][: size**2].reshape(size, size) for name in ("weight", *_EDGES_ONLY)
         }
+        if np.isnan(matrices["linked"]).all():
+            matrices["linked"] = None
         basal, stimulus = columns["weight"][size**2 :].reshape(2, size)
         names = tuple(columns["source"][:size])
         yield Fit(
@@ -40,7 +42,8 @@ def parameter_columns(network: Network) -> Columns:
     weights = np.concatenate([network.weight.ravel(), network.basal, network.stimulus], dtype=float)
     columns = _labels(network.names) | {"weight": weights}
     for name, blank in _EDGES_ONLY.items():
-        matrix = getattr(network, name)
+        if (matrix := getattr(network, name)) is None:
+            matrix = np.full(network.weight.shape, blank)
         kind = float if isinstance(blank, float) else matrix.dtype
         columns[name] = np.concatenate([matrix.ravel(), np.full(2 * len(matrix), blank, kind)], dtype=kind)
     return columns

@@ -8,7 +8,7 @@ from typing import Any
 
 from netcourse.core.fingerprint import fingerprint
 from netcourse.core.plugins import METHODS, MODELS
-from pipeline.grids import expand_grid
+from pipeline.grids import TESTS, expand_grid
 from pipeline.layout import Layout
 from pipeline.settings import ROOT, Config
 
@@ -48,11 +48,18 @@ class Experiment:
         """What seeds the networks and the noise. Experiments that share it sample the same networks."""
         return [self.plan.config["seed"], self.spec["model"], self.spec.get("pool", "")]
 
+    @property
+    def axes(self) -> Config:
+        """The grid, and last the tests, if there are any."""
+        spec = self.source.spec
+        tests = {label: {TESTS: transforms} for label, transforms in spec.get("tests", {}).items()}
+        return dict(spec.get("grid", {})) | ({"test": tests} if tests else {})
+
     @cached_property
     def batches(self) -> list[list[tuple[Config, Config]]]:
         """The key and model options of each simulation, by replicate first, so that more replicates add batches."""
         spec = self.source.spec
-        points = expand_grid(spec.get("options", {}), spec.get("grid", {}))
+        points = expand_grid(spec.get("options", {}), self.axes)
         replicates = range(spec.get("replicates", 1))
         units = [({"replicate": replicate} | key, options) for replicate in replicates for key, options in points]
         size = min(self.plan.config["batch_size"], spec.get("batch_size", len(units)))
@@ -63,7 +70,7 @@ class Experiment:
         """What tells one data set from another."""
         spec = self.source.spec
         stages = [name for stage, name in (("noise", "noise"), ("bootstrap", "copy")) if stage in spec]
-        return ["replicate", *spec.get("grid", {}), *stages]
+        return ["replicate", *self.axes, *stages, *(["artefact"] if "artefacts" in spec.get("noise", {}) else [])]
 
     def path(self, batch: int | str, file: str) -> str:
         return self.plan.layout.batch(file, self.name, batch)
@@ -79,7 +86,7 @@ class Experiment:
 
     @property
     def noise(self) -> Config:
-        return {"law": "proportional", "repeats": 1} | dict(self.spec["noise"])
+        return {"law": "proportional", "repeats": 1, "artefacts": {}} | dict(self.spec["noise"])
 
     def method(self, label: str) -> Config:
         """The params of one entry of `methods`."""

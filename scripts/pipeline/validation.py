@@ -12,6 +12,7 @@ from jsonschema.exceptions import best_match
 from netcourse.core.errors import InputError, unknown
 from netcourse.core.plugins import METHODS, MODELS, Registry
 from netcourse.io.public import DATASETS
+from pipeline.grids import TESTS
 from pipeline.plan import SCRIPTS, Experiment, Plan, qualified
 from pipeline.settings import ROOT, Config, read_yaml
 
@@ -48,7 +49,10 @@ def _check_experiment(experiment: Experiment) -> None:
             _check_names("experiment", [spec["data"]], makers)
         else:
             _check_names("public data set", filter(None, [spec.get("public")]), DATASETS)
-            _check_options(MODELS, spec["model"], {o for batch in experiment.batches for _, own in batch for o in own})
+            options = {option for batch in experiment.batches for _, own in batch for option in own}
+            _check_options(MODELS, spec["model"], options - {TESTS})
+            _check_steps("transform", spec.get("tests", {}))
+            _check_steps("artefact", spec.get("noise", {}).get("artefacts", {}))
     for label in experiment.methods:
         with _at(*place, "methods", label):
             params = experiment.method(label)
@@ -58,17 +62,25 @@ def _check_experiment(experiment: Experiment) -> None:
 
 def _check_options(registry: Registry, name: str, options: Iterable[str]) -> None:
     function = name.partition(":")[2] or registry.function
-    if (known := _keywords(registry.file(name), function)) is not None:
+    if (known := _keywords(registry.file(name)).get(function)) is not None:
         _check_names(f"option of {name}", sorted(options), known)
 
 
+def _check_steps(kind: str, labelled: Config) -> None:
+    """Transforms and artefacts are the public functions of their module, but for the one that applies them."""
+    functions = _keywords(MODELS.file(f"{MODELS.package}._{kind}s:"))
+    known = {name.replace("_", "-"): own for name, own in functions.items() if name[0] != "_" and name != "inject"}
+    for steps in labelled.values():
+        _check_names(kind, steps, known)
+        for name, options in steps.items():
+            _check_names(f"option of {name}", options, known[name])
+
+
 @cache
-def _keywords(file: Path, function: str) -> list[str] | None:
-    """A function's options, read without importing it: under conda the libraries that it needs are not here."""
-    for node in ast.parse(file.read_bytes()).body:
-        if isinstance(node, ast.FunctionDef) and node.name == function:
-            return [argument.arg for argument in node.args.kwonlyargs]
-    return None
+def _keywords(file: Path) -> dict[str, list[str]]:
+    """Each function's options, read without importing it: under conda the libraries that it needs are not here."""
+    functions = (node for node in ast.parse(file.read_bytes()).body if isinstance(node, ast.FunctionDef))
+    return {node.name: [argument.arg for argument in node.args.kwonlyargs] for node in functions}
 
 
 def _check_names(kind: str, names: Iterable[str], known: Iterable[str]) -> None:

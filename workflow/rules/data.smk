@@ -46,6 +46,7 @@ rule add_noise:
         levels=lambda w: plan.experiment(w).noise["levels"],
         law=lambda w: plan.experiment(w).noise["law"],
         repeats=lambda w: plan.experiment(w).noise["repeats"],
+        artefacts=lambda w: plan.experiment(w).noise["artefacts"],
         code=code("add_noise"),
     script:
         step("add_noise")

@@ -58,7 +58,7 @@ $defs:
       not:
         description: These are columns of the result tables.
         enum: [replicate, noise, copy, course, method, experiment, repeat, time, treatment, node, perturbed, remaining,
-               value, scale, kind, source, target, weight, lower, upper, score, called, flag, exists, f, seconds]
+               value, scale, kind, source, target, weight, lower, upper, score, called, flag, linked, exists, f, seconds]
     patternProperties:
       "^(nodes|points|courses|starts|bootstrap)$": { $ref: "#/$defs/axis", items: { minimum: 0 } }
     additionalProperties: { $ref: "#/$defs/axis" }
@@ -70,6 +70,13 @@ $defs:
     items: { type: [number, string, boolean] }
     minProperties: 1
     additionalProperties: { $ref: "#/$defs/options" }
+
+  steps:
+    description: Under each label, the functions to apply in turn, by name and with their options.
+    type: object
+    minProperties: 1
+    propertyNames: { $ref: "#/$defs/label" }
+    additionalProperties: { type: object, additionalProperties: { type: object } }
 
   only:
     description: Fit only the data sets whose key has one of these values.
@@ -83,6 +90,7 @@ $defs:
     then: { propertyNames: { enum: [data, only, methods] } }
     else: { required: [model] }
     dependentRequired: { bootstrap: [noise] }
+    dependentSchemas: { bootstrap: { properties: { noise: { propertyNames: { enum: [levels, law, repeats] } } } } }
     properties:
       data: { description: "Another experiment, as study/name, whose data is fitted again.", type: string }
       model: { description: "A model's name, or module:function.", type: string }
@@ -90,6 +98,7 @@ $defs:
       pool: { description: Experiments with one model and one pool draw the same networks., type: string }
       options: { $ref: "#/$defs/options" }
       grid: { $ref: "#/$defs/grid" }
+      tests: { description: "Transforms of the data: swapped, shuffled, halves, planted.", $ref: "#/$defs/steps" }
       replicates: { description: How many networks are drawn., $ref: "#/$defs/count" }
       batch_size: { description: A lower limit than the global one for costly fits., $ref: "#/$defs/count" }
       noise:
@@ -100,6 +109,7 @@ $defs:
           levels: { type: array, minItems: 1, uniqueItems: true, items: { type: number, minimum: 0 } }
           law: { enum: [proportional, median-of-three, node-spread] }
           repeats: { description: How often each value is measured., $ref: "#/$defs/count" }
+          artefacts: { description: Laboratory artefacts on top of the noise., $ref: "#/$defs/steps" }
       bootstrap:
         type: object
         additionalProperties: false

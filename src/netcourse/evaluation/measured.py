@@ -1,11 +1,11 @@
 """Scores for measured data, where no full network is known."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from netcourse.core.arrays import Bools, Floats
+from netcourse.core.arrays import Floats
 from netcourse.core.network import Network
 from netcourse.evaluation.scores import CONFIDENT, candidates, ranking_auroc
 
@@ -22,13 +22,17 @@ def reach(score: Floats) -> Floats:
     return best
 
 
-def downstream_auroc(score: Floats, source: int, changed: Iterable[Bools]) -> float:
+def downstream_auroc(network: Network, source: str, changed: pd.DataFrame) -> float:
     """HPN-DREAM's score 1A: how well paths from an inhibited node rank the nodes that changed, on average.
 
     The inhibited node is ranked too, by its best loop. Self-edges do not count as loops.
+
+    Args:
+        changed: Yes or no, with a row a node and a column an experiment.
     """
-    strength = reach(np.where(candidates(len(score)), score, 0))[:, source]
-    return float(np.mean([ranking_auroc(strength, experiment) for experiment in changed]))
+    names = list(network.names)
+    strength = reach(np.where(candidates(len(names)), network.score, 0))[:, names.index(source)]
+    return float(np.mean([ranking_auroc(strength, experiment) for experiment in changed.loc[names].to_numpy().T]))
 
 
 def ranked_by(prior: pd.DataFrame, names: Sequence[str]) -> Network:
@@ -36,6 +40,11 @@ def ranked_by(prior: pd.DataFrame, names: Sequence[str]) -> Network:
     matrix = prior.pivot_table("score", "target", "source").reindex(index=list(names), columns=list(names))
     score = matrix.fillna(0).to_numpy()
     return Network.of(names, called=score > 0.5, score=score)
+
+
+def calls(network: Network) -> int:
+    """How many edges between distinct nodes are called."""
+    return int((network.called & candidates(len(network.names))).sum())
 
 
 def recurring(first: Network, second: Network) -> tuple[int, int]:

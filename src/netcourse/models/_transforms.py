@@ -16,11 +16,6 @@ from netcourse.core.simulation import Simulation
 from netcourse.models._truth import unconnected
 
 
-def unchanged(simulation: Simulation, rng: np.random.Generator) -> Simulation:
-    """The data as it is, to set the others beside."""
-    return simulation
-
-
 def swapped(simulation: Simulation, rng: np.random.Generator) -> Simulation:
     """Each node's courses dealt out afresh, so that every edge called is false."""
     return Simulation(resampling.swapped(simulation.data, rng), unconnected(simulation.data.nodes))
@@ -96,5 +91,5 @@ def _response(times: Floats, source: Floats, constant: float, stepped: bool) -> 
 
 
 TRANSFORMS: Mapping[str, Callable[..., Simulation]] = {
-    transform.__name__: transform for transform in (unchanged, swapped, shuffled, halves, planted)
+    transform.__name__: transform for transform in (swapped, shuffled, halves, planted)
 }

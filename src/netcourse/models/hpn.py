@@ -20,6 +20,9 @@ UNSCORED = {
 }
 """The nodes whose prediction the challenge did not score."""
 
+SCORER_SWAP = {"FGF1": "HGF", "HGF": "FGF1"}
+"""DREAMTools' scorer reads stimuli by position, which swapped these in the one submission that can be checked."""
+
 _POOR_ANTIBODIES = ["TAZ_pS89", "FOXO3a_pS318_S321"]
 _DESIGN = ["line", "inhibitor", "stimulus", "time"]
 
@@ -47,7 +50,7 @@ def simulate(
     return Simulation(data, reference(data.nodes, [], sources=()))
 
 
-def prior(*, folder: str | Path | None = None, line: str = "BT20", **_: object) -> pd.DataFrame:
+def prior(*, folder: str | Path | None = None, line: str = "BT20") -> pd.DataFrame:
     """The challenge's aggregate prior: source, target and score."""
     file = public_file(folder, f"measured/hpn/{line}.eda")
     edges = pd.read_csv(file, sep=" ", skiprows=1, usecols=[0, 2, 4], names=["source", "target", "score"])

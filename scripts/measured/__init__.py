@@ -1,0 +1,1 @@
+"""Figures and tables of the study on measured time courses."""
