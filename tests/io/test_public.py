@@ -4,6 +4,7 @@ import hashlib
 import socket
 import threading
 import time
+import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -76,6 +77,15 @@ def test_files_arrive_from_every_kind_of_source(source, tmp_path):
     assert public.reachable("toy", source)
     public.fetch("toy", tmp_path / "out", source)
     assert files_in(tmp_path / "out") == {path: CONTENTS[path][1] for path in public.files("toy")}
+
+
+def test_a_member_of_an_archive_is_unpacked(source, mirror, tmp_path, monkeypatch):
+    member = public.MANIFEST[0]._replace(repository_path="all.zip!inner/levels.bin")
+    monkeypatch.setattr(public, "MANIFEST", [member])
+    with zipfile.ZipFile(mirror / "owner/repo/abc/all.zip", "w") as archive:
+        archive.writestr("inner/levels.bin", CONTENTS[member.path][1])
+    public.fetch("toy", tmp_path / "out", source)
+    assert files_in(tmp_path / "out") == {member.path: CONTENTS[member.path][1]}
 
 
 def test_a_wrong_checksum_is_an_error_and_that_file_is_not_kept(source, mirror, tmp_path):

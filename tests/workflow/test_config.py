@@ -24,6 +24,8 @@ def with_experiment(**changes):
         (with_experiment(grid={"pionts": [3]}), "Did you mean 'points'"),
         (with_experiment(model="random"), "Unknown model 'random'"),
         (with_experiment(model="no.such:model"), "'no.such:model'"),
+        (with_experiment(tests={"null": {"swaped": {}}}), "Did you mean 'swapped'"),
+        (with_experiment(noise={"levels": [0], "artefacts": {"a": {"loading": {"sd": 1}}}}), "option of loading 'sd'"),
         (with_experiment(public="dream9"), "'dream9'"),
         (with_experiment(only={"nodes": [3]}), "'nodes'"),
         (with_experiment(methods={"dlrma": {}}), "methods.dlrma: Unknown method"),

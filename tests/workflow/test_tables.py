@@ -1,5 +1,7 @@
 """What one stage writes, the next reads back whole."""
 
+from dataclasses import asdict, replace
+
 import numpy as np
 
 from netcourse import Course, Network, TimeCourses
@@ -25,6 +27,21 @@ def test_time_courses_survive(tmp_path):
         np.testing.assert_equal(vars(read), vars(written))
 
 
+def test_contexts_doses_batches_limits_and_targets_survive_beside_plain_data(tmp_path):
+    values, times = np.random.default_rng(0).random((2, 2, 3)), np.array([0, 1.0])
+    plain = Course("plain", times, values, treatments={"EGF": np.ones(2)})
+    doses = {"X": np.array([0.1, 0]), "EGF": np.array([1 / 3, 10])}
+    batches = np.array([["a", "b"], ["b", "b"]])
+    rich = Course("rich", times, values, treatments=doses, context="MCF7", batches=batches, censored=values < 0.3)
+    written = [
+        TimeCourses(tuple("abc"), (plain,)),
+        TimeCourses(tuple("abc"), (plain, rich), time_unit="h", targets={"X": ("a", "c")}, single_cells=True),
+    ]
+    write_cases(path := str(tmp_path / "cases"), [Case({"replicate": n}, data) for n, data in enumerate(written)])
+    for (_, read), data in zip(read_cases(path), written, strict=True):
+        np.testing.assert_equal(asdict(read), asdict(data))
+
+
 def test_networks_of_several_sizes_and_keys_survive(tmp_path):
     rng = np.random.default_rng(0)
     fits = []
@@ -33,7 +50,7 @@ def test_networks_of_several_sizes_and_keys_survive(tmp_path):
         network = Network.of(
             names, called=score > 0, weight=weight, score=score, flags={"bound": weight > 0.5}, basal=weight[0]
         )
-        fits.append(Fit(key, network))
+        fits.append(Fit(key, replace(network, linked=abs(score) if "cut" in key else None)))
     write_networks(path := str(tmp_path / "networks"), fits)
     for read, written in zip(read_networks(path), fits, strict=True):
         assert read.key == written.key

@@ -88,7 +88,11 @@ def read_result(path: str | Path) -> Network:
         matrix[where] = table.numbers([columns[name]])[:, 0]
     called = np.zeros((len(positions),) * 2, bool)
     called[where] = [text.casefold() in ("true", "1", "yes") for text in table.labels(columns["called"])]
-    return Network.of(list(positions), called=called, weight=matrices.get("weight"), score=matrices["score"])
+    flags = {"forbidden": np.zeros_like(called)}
+    flags["forbidden"][where] = "flag" in columns and [text == "forbidden" for text in table.labels(columns["flag"])]
+    return Network.of(
+        list(positions), called=called, weight=matrices.get("weight"), score=matrices["score"], flags=flags
+    )
 
 
 def read_names(path: str | Path) -> list[str]:

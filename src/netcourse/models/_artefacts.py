@@ -21,9 +21,9 @@ def _pooled(data: TimeCourses) -> Floats:
 
 
 def _scaled(data: TimeCourses, factors: Callable[[Course], ArrayLike]) -> TimeCourses:
-    """Multiply levels, which for logarithms is to add."""
+    """Multiply levels, which for logarithms (of base 2) is to add."""
     if data.scale == "log":
-        return data.with_values([course.values + np.log(factors(course)) for course in data.courses])
+        return data.with_values([course.values + np.log2(factors(course)) for course in data.courses])
     return data.with_values([course.values * np.asarray(factors(course)) for course in data.courses])
 
 
@@ -96,7 +96,7 @@ def floor(data: TimeCourses, rng: np.random.Generator, *, share: float = 0.3, st
 
 def shares(data: TimeCourses, rng: np.random.Generator) -> TimeCourses:
     """Each sample divided by its total."""
-    return _scaled(data, lambda course: 1 / np.nansum(course.values, axis=2, keepdims=True))
+    return _scaled(data, lambda course: 1 / np.nansum(data.converted(course.values, "linear"), axis=2, keepdims=True))
 
 
 def logarithms(

@@ -43,7 +43,7 @@ def simulate(rng: np.random.Generator, *, folder: str | Path | None = None, pair
 
 def _sheets(folder: str | Path | None, number: int) -> list[pd.DataFrame]:
     file = public_file(folder, f"measured/venturelli/Dataset_EV{number}.xlsx")
-    return list(pd.read_excel(file, sheet_name=None, header=None).values())
+    return list(pd.read_excel(file, sheet_name=None, header=None, engine="calamine").values())
 
 
 def _pairs(folder: str | Path | None) -> Iterator[Community]:
