@@ -2,10 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.metrics import r2_score
+from tests.planning.made import cascade
 
 from netcourse import InputError
 from netcourse.core.prediction.courses import node_spreads
-from netcourse.core.prediction.validation import leave_out, replay
+from netcourse.core.prediction.validation import error_ratio, leave_out, on_unseen, replay, variation_explained
 
 
 def test_the_true_model_replays_its_own_courses(known_fit):
@@ -57,3 +59,25 @@ def test_what_cannot_be_checked_says_why(known_fit):
     data = known_fit().data
     assert "only experiment" in leave_out(replace(data, courses=data.courses[:1]), refuse, most=1)[0].obstacle
     assert "Too few samples." in leave_out(data, refuse, most=1)[0].obstacle
+
+
+def test_unseen_courses_are_predicted_if_their_treatments_are_known_or_have_targets():
+    network = cascade(contexts=("",))
+    vehicle, egf, erk, *mek = network.data.courses
+    strange = replace(egf, name="strange", treatments={"IGF": np.ones(7)})
+    potency = network.dynamics.potency[:2]
+    dynamics = replace(network.dynamics, potency=potency, half_dose=np.zeros(2), top_dose=np.ones(2))
+    half = replace(network, dynamics=dynamics, data=replace(network.data, courses=(vehicle, egf, erk)))
+    (check,) = on_unseen(half, [strange, mek[1]], most=2)
+    assert check.experiment == mek[1].name and error_ratio([check]) < 0.5
+    assert len(on_unseen(half, mek, most=1)) == 1
+
+
+def test_the_variation_explained_is_scikit_learns_and_takes_no_help_from_the_data():
+    network = cascade(noise=0.1)
+    measured = np.vstack([course.mean[1:] for course in network.data.courses])
+    modelled = np.vstack([network.model.alone.replay(course)[1:] for course in network.data.courses])
+    expected = np.median(r2_score(measured, modelled, multioutput="raw_values"))
+    assert variation_explained(network) == pytest.approx(expected) and expected > 0.5
+    wrong = replace(network.dynamics, weights=-network.dynamics.weights)
+    assert variation_explained(replace(network, dynamics=wrong)) < 0

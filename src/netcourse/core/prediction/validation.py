@@ -12,6 +12,8 @@ from netcourse.core.network import Network
 from netcourse.core.parallel import thread_map
 from netcourse.core.prediction.courses import finite_mean, interpolated, is_control, node_spreads
 
+_MOST_REPLAYED = 24
+
 
 @dataclass(frozen=True)
 class LeftOut:
@@ -66,6 +68,33 @@ def held_out(network: Network, course: Course, spreads: Floats | None = None) ->
     return LeftOut(course.name, error_of(replay(network, course)), guesses)
 
 
+def on_unseen(network: Network, courses: Sequence[Course], most: int) -> list[LeftOut]:
+    """`held_out` on what can be predicted of courses that the network has not seen: at most `most`, evenly spread."""
+    data = network.model.data
+    parts = [part for course in courses if isinstance(part := _predictable_part(data, course), Course)]
+    spreads = node_spreads(replace(data, courses=(*data.courses, *courses)))
+    return [held_out(network, part, spreads) for part in _spread(parts, most)]
+
+
+def variation_explained(network: Network) -> float:
+    """The median over nodes of R² on the fitted scale, for the model alone from each course's first sample.
+
+    It is 0 for a model that does no better than each node's mean, and NaN if no node varies.
+    """
+    model = network.model.alone
+    measured, modelled = [], []
+    for course in _spread(model.data.courses, _MOST_REPLAYED):
+        free = np.where(model.data.held(course), np.nan, model.data.converted(course.mean, model.scale))
+        measured.append(free[1:])
+        modelled.append(model.data.converted(model.replay(course), model.scale)[1:])
+    levels, replayed = np.vstack(measured), np.vstack(modelled)
+    with np.errstate(over="ignore"):
+        missed = np.where(np.isnan(replayed), np.inf, (levels - replayed) ** 2).sum(axis=0, where=np.isfinite(levels))
+    total = np.nansum((levels - finite_mean(levels)) ** 2, axis=0)
+    varies = total > 1e-20 * np.nansum(levels**2, axis=0)
+    return float(np.median(1 - missed[varies] / total[varies])) if varies.any() else np.nan
+
+
 def error_ratio(results: Sequence[LeftOut]) -> float:
     """The error over several left-out experiments, divided by that of the one naive guess that did best on them."""
     if not (done := [result for result in results if not result.obstacle]):
@@ -115,9 +144,13 @@ def leave_out(data: TimeCourses, refit: Callable[[TimeCourses], Network], most: 
     # A perturbation is the harder test, and the rest often cannot be fitted without their only control.
     if len(_controls(data)) == 1 and len(possible) > 1:
         possible = [pair for pair in possible if pair[0] not in _controls(data)]
-    count = min(most, len(possible))
-    chosen = [possible[(2 * rank + 1) * len(possible) // (2 * count)] for rank in range(count)]
+    chosen = _spread(possible, most)
     return thread_map(lambda pair: _check(data, *pair, refit), chosen, "Predicting left-out experiments")
+
+
+def _spread[Item](items: Sequence[Item], most: int) -> list[Item]:
+    count = min(most, len(items))
+    return [items[(2 * rank + 1) * len(items) // (2 * count)] for rank in range(count)]
 
 
 def _without(data: TimeCourses, course: Course) -> TimeCourses:
@@ -129,11 +162,15 @@ def _controls(data: TimeCourses) -> list[Course]:
 
 
 def _predictable_part(data: TimeCourses, course: Course) -> Course | str:
-    """The course from when its own treatments, which no other experiment shares, have ended; or why there is none."""
+    """The course from when its own treatments, which no other experiment shares, have ended; or why there is none.
+
+    A drug with known targets need not be shared, since it is predicted as a block of them.
+    """
     rest = _without(data, course)
     if not rest.courses:
         return "It is the only experiment, so nothing is left to fit."
     known = {label for other in rest.courses for label, acting in other.treatments.items() if acting[:-1].any()}
+    known |= data.targets.keys()
     own = [acting[:-1] for label, acting in course.treatments.items() if label not in known]
     first = max((int(np.flatnonzero(acting)[-1]) + 1 for acting in own if acting.any()), default=0)
     if not course.counts[first + 1 :, ~data.held(course)].any():
