@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from tests.planning.made import cascade
 from typer.testing import CliRunner
 
 from netcourse import InputError
@@ -50,3 +51,20 @@ def test_a_faulty_request_is_explained_and_writes_nothing(run, tmp_path, name, a
     with pytest.raises(InputError, match=words):
         run(name, arguments)
     assert [path.name for path in tmp_path.iterdir()] == [RECORD]
+
+
+def test_the_commands_speak_of_drugs_doses_and_lines(run, tmp_path):
+    network = cascade()
+    network.by_context.departs[1, 2, 1], network.by_context.weight[1, 2, 1] = 0.95, 0
+    save(network, tmp_path / RECORD)
+    run("predict", "--block ERK=0.5 --treat EGF --treat MEKi=2 --context MCF7")
+    expected = network.predict(block={"ERK": 0.5}, treat={"EGF": 1, "MEKi": 2}, context="MCF7").table
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "prediction.tsv", sep="\t"), expected, check_dtype=False)
+
+    assert "in doubt" in run("design", "--samples 9 --treat MEKi=1,3 --contexts T47D --aim edges")
+    assert set(pd.read_csv(tmp_path / "ranking-1.tsv", sep="\t")["dose"].dropna()) == {1, 3}
+
+    assert "ERK -> FOS 0 1 0.9" in " ".join(run("compare", "MCF7 BT20").split())
+    assert len(pd.read_csv(tmp_path / "comparison.tsv", sep="\t")) == 6
+    assert (tmp_path / "comparison.png").read_bytes().startswith(b"\x89PNG")
+    assert "No edge is likely to differ" in run("compare", "T47D BT20")

@@ -1,11 +1,16 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import pytest
+from tests.planning.made import cascade
 
 import netcourse
 from netcourse import InputError
+from netcourse.core.design import Intervention, Protocol
+from netcourse.core.dynamics import LinearDynamics
+from netcourse.core.integration.simulate import simulate
 from netcourse.core.prediction.courses import node_spreads
 from netcourse.core.prediction.draws import thinned
 from netcourse.io.writing import write_table
@@ -120,3 +125,79 @@ def test_the_forecast_improves_with_better_data():
 def test_impossible_forecasts_are_refused(study):
     with pytest.raises(InputError):
         forecast(**study)
+
+
+def test_a_lab_with_drugs_is_offered_its_own_reagents_and_lines(tmp_path):
+    network = cascade()
+    plan = design(network, 20, treat={"MEKi": [1, 3], "EGF": None}, contexts=["MCF7"])
+    assert set(plan.ranking["experiment"].str.removesuffix(" in MCF7")) == {
+        *("vehicle", "EGF", "MEKi at 1", "MEKi at 3", "EGF + MEKi at 1", "EGF + MEKi at 3")
+    }
+    plan.sheet[list(network.names)] = np.random.default_rng(0).uniform(1, 2, (20, 3))
+    write_table(plan.sheet, tmp_path / "sheet.csv")
+
+    def described(courses):
+        return {c.name: (c.context, {label: doses[0] for label, doses in c.treatments.items()}) for c in courses}
+
+    assert described(netcourse.read(tmp_path / "sheet.csv").courses) == described(plan.courses)
+    assert not design(network, 20).ranking["perturbed"].any()
+
+
+def test_a_block_moves_the_samples_as_finite_differences_say():
+    network = cascade(draws=0, contexts=("",))
+    model, data = network.dynamics, network.data
+    linear = LinearDynamics(
+        model.jacobians(model.initial), *np.ones((2, 1, 3)), np.zeros((1, 3, 3)), model.initial, model.noise
+    )
+    course = replace(data.courses[0], times=np.linspace(0, 6, 7))
+    protocol, spreads = Protocol(blocks=(Intervention("MEK", 0.2),)), node_spreads(data)
+    with patch.object(Protocol, "of", return_value=protocol):
+        found = Linearisation(linear, data, False, Aim(np.ones((3, 3), bool))).sensitivities(course)[0]
+    for target, source in (1, 0), (0, 0), (2, 0):
+        change = np.zeros((1, 3, 3))
+        change[0, target, source] = 1e-6 * spreads[target] / spreads[source] / 6
+        moved = replace(linear, weights=linear.weights + change, basal=linear.basal - change @ linear.initial[0])
+        after, before = (simulate(each, data, protocol, course.times)[0] for each in (moved, linear))
+        expected = (after - before) / 1e-6 / model.noise[0]
+        np.testing.assert_allclose(found[..., 3 * target + source], expected, atol=0.02 * np.abs(expected).max())
+
+
+def test_a_pair_that_was_only_watched_is_perturbed_to_find_its_direction(known_fit):
+    network = known_fit()
+    network = replace(network, data=replace(network.data, courses=network.data.courses[:1]))
+    for pair in ("x1", "x2"), ("x2", "x3"), ("x1", "x3"):
+        plan = design(network, 8, aim="direction", pair=pair, experiments=1)
+        assert set(plan.courses[0].perturbed) < set(pair) and plan.courses[0].perturbed
+
+
+def test_an_edge_in_doubt_is_sought_by_blocking_its_source():
+    network = cascade(contexts=("",))
+    for source, drug in (0, "MEKi"), (1, "ERKi"):
+        score = network.score.round()
+        score[2, source] = 0.5
+        assert drug in design(replace(network, score=score), 8, aim="edges", experiments=1).courses[0].treatments
+
+
+def test_a_difference_is_sought_in_the_line_that_is_less_known():
+    network = cascade()
+    courses = tuple(c for c in network.data.courses if c.context != "T47D" or not c.treatments)
+    network = replace(network, data=replace(network.data, courses=courses))
+    plan = design(network, 8, aim="difference", contexts=["MCF7", "T47D"], experiments=1)
+    assert plan.courses[0].context == "T47D" and set(plan.ranking["context"]) == {"MCF7", "T47D"}
+
+
+@pytest.mark.parametrize(
+    ("request_", "words"),
+    [
+        ({"treat": ["MEKI"]}, "Did you mean 'MEKi'"),
+        ({"treat": {"MEKi": [1, -1]}}, "from 0 up"),
+        ({"contexts": ["HeLa"]}, "no baseline"),
+        ({"aim": "edge"}, "Did you mean 'edges'"),
+        ({"aim": "difference"}, "needs two contexts, not 3"),
+        ({"aim": "direction", "pair": ["MEK", "MEK"]}, "two different nodes"),
+        ({"pair": ["MEK", "ERK"]}, "aim 'direction'"),
+    ],
+)
+def test_impossible_aims_and_reagents_are_refused(request_, words):
+    with pytest.raises(InputError, match=words):
+        design(cascade(), 10, **request_)

@@ -1,7 +1,9 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
+from tests.planning.made import cascade
 
 from netcourse import Course, InputError, Network, TimeCourses
 from netcourse.models._linear import linear_course, linear_system
@@ -89,3 +91,74 @@ def test_impossible_questions_are_refused(question, words):
 def test_a_method_without_dynamics_is_refused():
     with pytest.raises(InputError, match="td-aracne gives edges but no fitted model"):
         replace(chain(), dynamics=None, diagnostics={"method": "td-aracne"}).predict({"a": 0})
+
+
+def test_a_block_lowers_a_nodes_targets_and_leaves_its_level():
+    prediction = chain().predict(block={"a": 0.25}, times=[1, 3], pretreated=False)
+    np.testing.assert_allclose(values(prediction), [[1, 0.25 + 0.75 * np.exp(-time)] for time in (1, 3)])
+    np.testing.assert_allclose(
+        values(chain().predict(block={"a": 0.25}, times=[0, 1], pretreated=True)), [[1, 0.25]] * 2
+    )
+
+
+@pytest.mark.parametrize("scale", [None, "log"])
+def test_a_drug_at_an_untried_dose_is_the_block_that_its_curve_gives(scale):
+    network = cascade(scale=scale)
+    drug = network.predict(treat={"EGF": None, "MEKi": 1}, context="MCF7")
+    block = network.predict(block={"MEK": 1 - 0.9 * 0.55}, treat=["EGF"], context="MCF7")
+    np.testing.assert_allclose(values(drug), values(block))
+    assert drug.question == "treatment EGF; treatment MEKi at dose 1; in MCF7" and not drug.warnings
+    assert (values(drug)[1:, 0] < values(network.predict(treat=["EGF"], context="MCF7"))[1:, 0]).all()
+
+
+@pytest.mark.parametrize("scale", [None, "log"])
+def test_a_model_that_is_right_is_left_alone_and_its_band_holds_the_samples(scale):
+    network, inside = cascade(scale=scale), []
+    assert not network.model.leans
+    for course in network.data.courses:
+        doses = {label: doses[0] for label, doses in course.treatments.items()}
+        table = network.predict(treat=doses, context=course.context, times=course.times).table
+        inside.append(pd.Series(course.mean.T.ravel()).between(table["sample_lower"], table["sample_upper"]))
+    assert 0.85 < np.mean(inside) < 0.99
+
+
+def test_nothing_changes_before_a_drug_is_given():
+    prediction = cascade().predict(treat=["MEKi"], during={"MEKi": (2, 3)}, context="BT20", times=[1, 2, 3, 20])
+    change = values(prediction, "change")[:, 0]
+    assert change[:2].tolist() == [0, 0] and change[2] < -0.1 and abs(change[3]) < 1e-3
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ({"treat": {"MEKi": 50}}, "tried at doses from 0.3 to 10"),
+        ({"treat": {"ERKi": 0.5}}, "only at the dose 1"),
+        ({"treat": ["ERKi", "MEKi"]}, "gave ERKi, MEKi together"),
+        ({"block": {"FOS": 0.1}}, "No experiment blocked FOS"),
+    ],
+)
+def test_doubts_about_drugs_are_stated(question, words):
+    assert any(words in warning for warning in cascade().predict(context="BT20", **question).warnings)
+
+
+def test_a_line_without_an_untreated_course_is_said_to_lack_a_baseline():
+    network = cascade()
+    network = replace(network, data=replace(network.data, courses=network.data.courses[1:]))
+    assert "BT20 has no untreated course" in " ".join(network.predict(treat=["EGF"], context="BT20").warnings)
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ({"block": {"FGFR": 0.1}}, "Only a measured node can be blocked"),
+        ({"block": {"MEKi": 0.1}}, "is a treatment and not a node"),
+        ({"block": {"MEK": 10}}, "from 0 to 1"),
+        ({"treat": ["AZD8055"]}, "block the node that it targets"),
+        ({"treat": {"MEKi": -1}}, "from 0 up, not -1"),
+        ({"context": "HeLa"}, "no baseline"),
+        ({"context": None}, "name one of BT20, MCF7, T47D"),
+    ],
+)
+def test_impossible_questions_about_drugs_are_refused(question, words):
+    with pytest.raises(InputError, match=words):
+        cascade().predict(**{"context": "BT20"} | question)

@@ -18,7 +18,7 @@ AIMS = {
 }
 """Each aim, with what its error is the error of."""
 
-_MOST_EDGES, _EDGES_OF_MANY, _MOST_DIFFERENCES = 900, 500, 300
+_MOST_EDGES, _EDGES_OF_MANY, _MOST_DOUBLED = 900, 500, 300
 _LEAST_DOUBT = 0.01  # a pilot may be wrong even where it is sure
 
 
@@ -29,11 +29,18 @@ class Aim(NamedTuple):
         edges: The weights that are taken to be unknown. A large network has only its likeliest and those aimed at.
         doubt: How much the share of each weight's variance that is removed counts. If None, the variances are summed.
         contrast: The two contexts, if the doubt is about the differences between their weights.
+        confounded: Whether something unmeasured may mimic each edge, wherever its source is left alone.
     """
 
     edges: Bools
     doubt: Floats | None = None
     contrast: tuple[str, ...] = ()
+    confounded: bool = False
+
+    @property
+    def doubled(self) -> bool:
+        """Whether each edge has a second unknown: its difference between the contexts, or what mimics it."""
+        return bool(self.contrast) or self.confounded
 
 
 def aim_of(network: Network, aim: str, pair: Sequence[str] | None, contexts: Sequence[str] | None) -> Aim:
@@ -54,10 +61,11 @@ def aim_of(network: Network, aim: str, pair: Sequence[str] | None, contexts: Seq
             raise InputError(f"The aim 'difference' needs two contexts, not {len(contrast)}. Name them.")
         differs = np.nan_to_num(difference_probability(network, *contrast))
         doubt = (differs * (1 - differs) + _LEAST_DOUBT * (1 + 10 * probability)) * between
-    most = _MOST_DIFFERENCES if contrast else _MOST_EDGES if between.size <= _MOST_EDGES else _EDGES_OF_MANY
+    every = Aim(np.ones_like(between), doubt, contrast, confounded=aim == "direction")
+    most = _MOST_DOUBLED if every.doubled else _MOST_EDGES if between.size <= _MOST_EDGES else _EDGES_OF_MANY
     merit = np.where(between, probability + (0 if doubt is None else doubt / doubt.max()), np.inf)
     edges = np.argsort(np.argsort(-merit, axis=None, kind="stable")).reshape(merit.shape) < most
-    return Aim(edges, doubt, contrast)
+    return every._replace(edges=edges)
 
 
 def _edge_probability(network: Network) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.courses import Course, TimeCourses
-from netcourse.core.design import Protocol, under_fraction
+from netcourse.core.design import Protocol, Schedule, under_fraction
 from netcourse.core.dynamics import Dynamics, noise_variance
 from netcourse.core.integration.linear import integrated_exponential
 from netcourse.core.integration.simulate import Blocked, first_state, prepared, simulate
@@ -32,7 +32,7 @@ _LEAST_DOUBT = 0.03  # of the mean squared weight: a pilot may be wrong about an
 class Linearisation:
     """A fit's draws beside its data, on the scale that was fitted.
 
-    The unknowns are the aim's edges, the inputs and the initial state, and then any differences in those edges.
+    The unknowns are the aim's edges, the inputs and the initial state, and then any second ones for those edges.
     """
 
     dynamics: Dynamics
@@ -43,7 +43,7 @@ class Linearisation:
     @property
     def unknowns(self) -> int:
         """How many there are."""
-        return len(self._edges[0]) * (1 + bool(self.aim.contrast)) + len(self._inputs[0]) + len(self.data.nodes)
+        return len(self._edges[0]) * (1 + self.aim.doubled) + len(self._inputs[0]) + len(self.data.nodes)
 
     def precision(self, drawn: Dynamics) -> Floats:
         """What is known already, shape (draws, unknowns, unknowns).
@@ -61,7 +61,7 @@ class Linearisation:
         prior[:edges] = 1 / typical
         if len(weights := self._weights(drawn)) > 2:
             prior[:edges] += 1 / (2 * np.var(weights[1:], axis=0) + _LEAST_DOUBT * typical)
-        if self.aim.contrast:
+        if self.aim.doubled:
             prior[-edges:] = 1 / typical
         return information + np.diag(prior)
 
@@ -114,10 +114,16 @@ class Linearisation:
         weights = believed[:, ::parts, np.newaxis] / np.maximum(noise, _LEAST_NOISE)
         scaled: Floats = np.nan_to_num(np.stack(found[::parts], axis=1) * weights[..., np.newaxis])
         scaled /= np.maximum(np.abs(scaled).max(axis=(2, 3), keepdims=True) / _SHARPEST, 1)
-        if not self.aim.contrast:
+        if not self.aim.doubled:
             return scaled
-        side = dict(zip(self.aim.contrast, (0.5, -0.5), strict=True)).get(course.context, 0)
-        return np.concatenate([scaled, side * scaled[..., : len(sources)]], axis=-1)
+        return np.concatenate([scaled, self._second_shares(course, plan) * scaled[..., : len(sources)]], axis=-1)
+
+    def _second_shares(self, course: Course, plan: Schedule) -> Floats:
+        """How much of each edge's second unknown acts beside it in a course."""
+        if self.aim.contrast:
+            return np.array(dict(zip(self.aim.contrast, (0.5, -0.5), strict=True)).get(course.context, 0))
+        (targets, sources), left_alone = self._edges, (plan.activity * ~plan.held).min(axis=0)
+        return np.asarray(left_alone[sources] * (targets != sources))
 
     @cached_property
     def _edges(self) -> tuple[Ints, ...]:
