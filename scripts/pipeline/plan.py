@@ -182,6 +182,11 @@ class Dataset:
         methods = self.spec.get("methods", {"auto": {}})
         return {label: (spec.get("method", label), spec.get("options", {})) for label, spec in methods.items()}
 
+    @property
+    def answers(self) -> list[str]:
+        """The table of each question, within a fit's folder."""
+        return [f"{kind}/{name}.tsv" for kind in ("predict", "design", "compare") for name in self.spec.get(kind, {})]
+
     def code(self, label: str) -> str:
         return code("infer_dataset", METHODS.file(self.methods[label][0]))
 

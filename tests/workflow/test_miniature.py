@@ -46,8 +46,12 @@ def test_a_user_s_data_gives_what_the_command_gives(real_workflow):
     example = real_workflow.folder / "courses.csv"
     write_table(courses_table(simulate(np.random.default_rng(0)).data), example)
     datasets = {"pilot": {"files": [example.name], "methods": {"quick": {"method": "dlmra", "options": {"starts": 2}}}}}
+    datasets["pilot"] |= {"predict": {"half": {"block": {"x1": 0.5}}}, "design": {"next": {"samples": 9}}}
     real_workflow.run("datasets", config={"datasets": datasets})
-    analyse([example], expected := real_workflow.folder / "expected", method="dlmra", options={"starts": 2})
+    network = analyse([example], expected := real_workflow.folder / "expected", method="dlmra", options={"starts": 2})
     built = real_workflow.folder / "results/datasets/pilot/quick"
-    assert {path.name for path in built.iterdir()} == {path.name for path in expected.iterdir()}
+    assert {path.name for path in built.iterdir()} == {"predict", "design", *(p.name for p in expected.iterdir())}
     assert (built / "edges.tsv").read_bytes() == (expected / "edges.tsv").read_bytes()
+    predicted = pd.read_csv(built / "predict/half.tsv", sep="\t")
+    np.testing.assert_allclose(predicted["change"], network.predict(block={"x1": 0.5}).table["change"], atol=1e-9)
+    assert len(pd.read_csv(built / "design/next.sheet.csv")) == 9

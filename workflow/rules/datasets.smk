@@ -1,4 +1,4 @@
-# Users' own data: what `netcourse infer` writes, for each data set and method in config.
+# Users' own data: what `netcourse infer` writes, for each data set and method in config, and the answers to its questions.
 
 
 rule infer_dataset:
@@ -33,10 +33,42 @@ rule infer_dataset:
         step("infer_dataset")
 
 
+rule answer_question:
+    input:
+        record=layout.dataset(RECORD),
+    output:
+        table=layout.dataset("{kind}/{question}.tsv"),
+        companion=layout.dataset("{kind}/{question}.png"),
+    log:
+        layout.log("datasets/{dataset}.{method}.{kind}.{question}.log"),
+    wildcard_constraints:
+        kind="predict|compare",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(10),
+    params:
+        kind=lambda w: w.kind,
+        question=lambda w: plan.datasets[w.dataset].spec[w.kind][w.question],
+        code=lambda w: code("answer_question"),
+    script:
+        step("answer_question")
+
+
+use rule answer_question as design_experiments with:
+    output:
+        table=layout.dataset("{kind}/{question}.tsv"),
+        companion=layout.dataset("{kind}/{question}.sheet.csv"),
+    wildcard_constraints:
+        kind="design",
+
+
 rule datasets:
     input:
         [
-            rules.infer_dataset.output.record.format(dataset=name, method=label)
+            layout.dataset(file).format(dataset=name, method=label)
             for name, dataset in plan.datasets.items()
             for label in dataset.methods
+            for file in (RECORD, *dataset.answers)
         ],

@@ -168,6 +168,28 @@ $defs:
         description: Keywords of netcourse.read.
         type: object
         propertyNames: { enum: [samples, scale, decimal, nodes, regulators, most_variable] }
+      predict:
+        description: Under a name for each prediction, keywords of Network.predict.
+        type: object
+        propertyNames: { $ref: "#/$defs/label" }
+        additionalProperties:
+          type: object
+          propertyNames: { enum: [inhibit, block, treat, context, during, times, until, pretreated, level] }
+      design:
+        description: Under a name for each plan, keywords of netcourse.planning.design.design.
+        type: object
+        propertyNames: { $ref: "#/$defs/label" }
+        additionalProperties:
+          type: object
+          required: [samples]
+          propertyNames:
+            enum: [samples, perturb, remaining, treat, contexts, aim, pair, times, until, experiments, replicates,
+                   pretreated]
+      compare:
+        description: Under a name for each comparison, two contexts.
+        type: object
+        propertyNames: { $ref: "#/$defs/label" }
+        additionalProperties: { type: array, items: { type: string }, minItems: 2, maxItems: 2 }
       methods:
         type: object
         propertyNames: { $ref: "#/$defs/label" }
