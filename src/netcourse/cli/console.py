@@ -1,14 +1,15 @@
 """What the commands print. Users' text is never read as markup."""
 
 import sys
+import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from netcourse.core.parallel import available_cores, working
+from netcourse.core.parallel import Progress, available_cores, working
 
-_SECONDS_BETWEEN_LINES = 10
+_SECONDS_TO_FIRST_LINE, _SECONDS_BETWEEN_LINES = 2, 10
 
 
 def say(text: str = "") -> None:
@@ -38,36 +39,75 @@ def showing_progress(cores: int | None = None) -> Iterator[None]:
 
 
 @contextmanager
-def _bars() -> Iterator[Any]:
+def _bars() -> Iterator[Progress]:
+    """A terminal gets a bar for each task. They are cleared between steps, when the command may print."""
+    from rich import progress
     from rich.console import Console
-    from rich.progress import Progress
 
-    bars, tasks = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False), {}
+    columns = progress.TextColumn("{task.description}"), progress.BarColumn(), progress.TimeElapsedColumn()
+    bars = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    tasks: dict[str, progress.TaskID] = {}
 
-    def show(task: str, done: int, total: int) -> None:
-        if task not in tasks:
+    def show(running: Mapping[str, tuple[int, int]]) -> None:
+        for task in tasks.keys() - running:
+            bars.remove_task(tasks.pop(task))
+        for task, (done, total) in running.items():
+            if task not in tasks:
+                tasks[task] = bars.add_task(task, total=None)
+            bars.update(tasks[task], completed=done, total=total if total > 1 else None)
+        if running:
             bars.start()
-            tasks[task] = bars.add_task(task)
-        bars.update(tasks[task], completed=done, total=total, visible=done < total)
+        else:
+            bars.stop()
 
     try:
-        yield show
+        yield _tracking(show)
     finally:
         bars.stop()
 
 
 @contextmanager
-def _lines() -> Iterator[Any]:
-    """A log gets a line now and then."""
-    last = time.monotonic()
+def _lines() -> Iterator[Progress]:
+    """A log gets a line once a step has taken two seconds, and then now and again."""
+    line, due, finished = "", 0.0, threading.Event()
 
-    def show(task: str, done: int, total: int) -> None:
-        nonlocal last
-        if time.monotonic() - last > _SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
-            print(f"{task}: {done:,} of {total:,}", file=sys.stderr, flush=True)
+    def show(running: Mapping[str, tuple[int, int]]) -> None:
+        nonlocal line, due
+        due = due if line else time.monotonic() + _SECONDS_TO_FIRST_LINE
+        task, (done, total) = [("", (0, 0)), *running.items()][-1]
+        line = f"{task}: {done:,} of {total:,}" if total > 1 else task and f"{task}..."
 
-    yield show
+    def watch() -> None:
+        nonlocal due
+        while not finished.wait(_SECONDS_TO_FIRST_LINE / 10):
+            if (text := line) and time.monotonic() >= due:
+                due = time.monotonic() + _SECONDS_BETWEEN_LINES
+                print(text, file=sys.stderr, flush=True)
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield _tracking(show)
+    finally:
+        finished.set()
+        watcher.join()
+
+
+def _tracking(show: Callable[[Mapping[str, tuple[int, int]]], None]) -> Progress:
+    """Show the tasks that are under way, the outermost first. All end when the outermost does."""
+    running: dict[str, tuple[int, int]] = {}
+    lock = threading.Lock()
+
+    def track(task: str, done: int, total: int) -> None:
+        with lock:
+            running[task] = done, total
+            if done >= total and task == next(iter(running)):
+                running.clear()
+            elif done >= total:
+                del running[task]
+            show(running)
+
+    return track
 
 
 @contextmanager
