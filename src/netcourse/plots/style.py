@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, override
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -18,7 +18,10 @@ ACTIVATING, INHIBITING = BLUE, VERMILION
 
 PAGE_WIDTH = 7.1
 """A journal's two columns, in inches."""
+SINGLE_COLUMN, DOUBLE_COLUMN, PAGE_HEIGHT = 89 / 25.4, 183 / 25.4, 230 / 25.4
+"""The sizes of users' figures, in inches."""
 
+_EDITABLE_TEXT: dict[Any, Any] = {"pdf.fonttype": 42, "ps.fonttype": 42, "svg.fonttype": "none"}
 _SETTINGS: dict[Any, Any] = {
     "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
     "axes.labelsize": 8,
@@ -50,6 +53,24 @@ def styled() -> Iterator[None]:
 def page(height: float, width: float = PAGE_WIDTH) -> Figure:
     """An empty figure, sized in inches, that lays itself out."""
     return Figure(figsize=(width, height), layout="constrained")
+
+
+class EditableFigure(Figure):
+    """Keeps its text as text in a PDF or SVG file, whatever the user's Matplotlib settings."""
+
+    @override
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with mpl.rc_context(_EDITABLE_TEXT):
+            super().savefig(*arguments, **options)
+
+
+def new_figure(width: float, height: float, pyplot: bool = False) -> Figure:
+    """An empty `EditableFigure`, sized in inches. If it belongs to `pyplot`, a notebook or `plt.show` shows it."""
+    if not pyplot:
+        return EditableFigure(figsize=(width, height), layout="constrained")
+    import matplotlib.pyplot as plt
+
+    return plt.figure(figsize=(width, height), layout="constrained", FigureClass=EditableFigure)
 
 
 def letter(ax: Axes, panel: str, title: str = "") -> None:
