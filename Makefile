@@ -30,13 +30,18 @@ test-full: test test-slow test-slurm
 test-slow: $(READY)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow or browser or conda or install"
 
-lint: $(READY)
+# Also needs Node.js 26, for the scripts of report.html.
+lint: $(READY) node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
+	npm run --silent lint
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent
 
 # Speeds are stated for one core, so BLAS gets one thread.
 bench: $(READY)

@@ -12,11 +12,11 @@ from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError, TooManyNodes
 from netcourse.core.network import Network
 from netcourse.core.plugins import METHODS
+from netcourse.core.progress import step
 from netcourse.inference import infer
 from netcourse.io import reading
-from netcourse.io.folder import check_folder, write_folder
+from netcourse.io.folder import PICTURE, REPORT, check_folder, write_folder
 from netcourse.io.parsing.selection import CUT_DOWN, check_size, known_pairs, spelt_as_in
-from netcourse.report.page import render
 
 _KNOWN_EDGES = ("required", "forbidden", "likely")
 
@@ -30,6 +30,7 @@ def analyse(
     options: Mapping[str, Any] | None = None,
     seed: int = 0,
     left_out: int | None = None,
+    report: bool = True,
     on_read: Callable[[TimeCourses], None] = lambda data: None,
 ) -> Network:
     """Read, infer, and write the files of docs/output.md. If anything fails, `out` stays as it was.
@@ -37,23 +38,43 @@ def analyse(
     Args:
         read: Keywords of `netcourse.read`.
         options: Keywords of the method. Its `regulators` also tell the reader which nodes to keep.
-        left_out: How many experiments the report leaves out and predicts; by default fewer for larger networks.
+        left_out: How many experiments the report leaves out and predicts, each at the cost of a fit.
+        report: Whether to write the report and the picture of the network.
         on_read: Sees the data before it is fitted.
     """
+    if left_out and not report:
+        raise InputError("The left-out experiments go into the report. Drop either --leave-out or --no-report.")
     read, options = dict(read or {}), dict(options or {})
     inputs = [Path(file) for file in [*files, read.get("samples")] if file]
     check_folder(Path(out), inputs)
-    data = reading.read(list(files), **{"regulators": options.get("regulators")} | read)
+    with step("Reading"):
+        data = reading.read(list(files), **{"regulators": options.get("regulators")} | read)
     checksums = [{"path": str(path), "sha256": _checksum(path)} for path in inputs]
     provenance: dict[str, Any] = {"inputs": checksums, "read": read, "versions": _versions()}
     on_read(data)
     check_size(data)
     METHODS.check_options(method, options)
     options = _about(data, options)
-    network = _infer(data, method, seed, options)
+    with step("Fitting"):
+        network = _infer(data, method, seed, options)
     provenance |= {"method": method, "options": METHODS.options(method) | options, "seed": seed}
-    write_folder(network, render(network, seed=seed, options=options, left_out=left_out), provenance, Path(out))
+    views = _views(network, seed, options, left_out) if report else {}
+    with step("Writing the results"):
+        write_folder(network, views, provenance, Path(out))
     return network
+
+
+@step("Making the report")
+def _views(network: Network, seed: int, options: Mapping[str, Any], left_out: int | None) -> dict[str, bytes]:
+    """The report and the picture, which share one layout. Only they need Matplotlib, which is slow to import."""
+    from netcourse.plots.diagram import diagram_figure
+    from netcourse.plots.files import figure_bytes
+    from netcourse.plots.scene import scene_of
+    from netcourse.report.page import render
+
+    scene = scene_of(network, spare=True)
+    page = render(network, seed=seed, options=options, left_out=left_out, scene=scene)
+    return {REPORT: page.encode(), PICTURE: figure_bytes(diagram_figure(scene.for_print()), "png")}
 
 
 def _infer(data: TimeCourses, method: str, seed: int, options: dict[str, Any]) -> Network:

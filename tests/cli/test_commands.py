@@ -73,7 +73,7 @@ def test_bad_input_gets_one_message_and_loses_nothing(command, arguments, cause)
     before = contents("network")
     Path("bad.csv").write_text("time,A\n0,1\n1,[red]x[/red]\n")
     outcome = command("infer", *arguments)
-    assert outcome.status == 1 and cause in outcome.err and outcome.err.count("\n") == 1
+    assert outcome.status == 1 and cause in outcome.err.splitlines()[-1] and outcome.err.count("Error") == 1
     assert contents("network") == before
 
 

@@ -16,7 +16,7 @@ from netcourse.io.folder import check_folder, write_folder
 
 def write(folder, node):
     check_folder(folder, [])
-    write_folder(Network.of([node, "b"], called=np.ones((2, 2), bool)), node, {}, folder)
+    write_folder(Network.of([node, "b"], called=np.ones((2, 2), bool)), {"report.html": node.encode()}, {}, folder)
 
 
 def versions(folder):

@@ -44,7 +44,7 @@ def small_network():
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    write_folder(small_network(), "", {}, folder := tmp_path_factory.mktemp("results"))
+    write_folder(small_network(), {}, {}, folder := tmp_path_factory.mktemp("results"))
     return folder
 
 
@@ -124,6 +124,6 @@ def test_the_sbml_keeps_awkward_names(folder):
 
 def test_nonlinear_dynamics_are_recorded_and_written_too(study, tmp_path):
     network = netcourse.infer(study.select(["RAF", "MEK", "ERK"]), "bayes")
-    write_folder(network, "", {}, tmp_path)
+    write_folder(network, {}, {}, tmp_path)
     np.testing.assert_equal(dataclasses.asdict(netcourse.load(tmp_path).dynamics), dataclasses.asdict(network.dynamics))
     assert libsbml.readSBML(str(tmp_path / "model.xml")).getModel().getNumSpecies() == 3

@@ -1,66 +1,75 @@
 import json
 import re
-import subprocess
-import sys
+from base64 import b64decode
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from markupsafe import Markup
+from sklearn.metrics import r2_score
 
 import netcourse
 from netcourse import InputError, Network
-from netcourse.core.prediction.validation import LeftOut
 from netcourse.models import independent, random_linear
 from netcourse.models._noise import add_noise
-from netcourse.report.curves import fit_curves
+from netcourse.report.curves import Curve, fit_curves, misfit
 from netcourse.report.page import render
-from netcourse.report.trust import assess
 
 
 def payload(page):
     return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
 
 
-def test_a_good_study_is_confirmed_by_left_out_experiments():
+def test_experiments_are_left_out_only_on_request_and_confirm_a_good_study(monkeypatch):
     rng = np.random.default_rng(0)
     data = add_noise(random_linear.simulate(rng, remaining=[0, 0.5], non_negative=True).data, rng, 0.02)
-    network = netcourse.infer(data, "dlmra-ml")
-    page = render(network)
-    assert "The model predicts data that it had not seen" in page
-    assert "This covers 4 of" in page
-    assert page == render(network)
-
-
-@pytest.mark.parametrize("method", ["bayes", "dlmra-ml"])
-def test_only_saturating_laws_carry_a_caution_on_their_weights(method):
-    network = netcourse.infer(random_linear.simulate(np.random.default_rng(0)).data, method)
-    assert ("signs more than their sizes" in render(network, left_out=0)) == (method == "bayes")
+    network = replace(netcourse.infer(data, "dlmra-ml"), reality_checks=())
+    page = render(network, left_out=2)
+    assert "The model predicts data that it had not seen" in page and "This covers 2 of" in page
+    monkeypatch.delattr("netcourse.report.page.infer")
+    assert "hypotheses" in render(network) == render(network)
 
 
 def test_noise_is_not_confirmed():
     data = independent.simulate(np.random.default_rng(0), nodes=4, kind="random-walk").data
-    assert "The model predicts data" not in render(netcourse.infer(data, "dlmra-ml"))
+    assert "worth testing" not in render(netcourse.infer(data, "dlmra-ml"), left_out=2)
 
 
-@pytest.mark.parametrize(
-    ("checks", "words"),
-    [
-        ([LeftOut("a", 0.2, {"control": 0.8})], "worth testing"),
-        ([LeftOut("a", 0.8, {"control": 0.8})], "hypotheses"),
-        ([LeftOut("a", np.inf, {"control": 0.8}), LeftOut("b", 0.1, {"control": 0.8})], "guesses"),
-        ([LeftOut("a", obstacle="It cannot.")], "hypotheses"),
-        ([], "hypotheses"),
-    ],
-)
-def test_the_verdict_follows_the_check(made_up, checks, words):
+def test_the_page_opens_with_the_checks_and_shows_all_that_was_found(study):
+    text = " ".join(Markup(render(study).split("<body>")[1].split("<script")[0]).striptags().split())
+    expected = [
+        "The data cannot tell",
+        "Knock down or block AKT",
+        "Does it predict data that it has not seen? No.",
+        "Add experiments.",
+        "Linked pairs These nodes move together",
+        "trametinib MEK (8 % left) S6",
+        "what BT20, MCF7 share",
+        "used 40 of the prior's 58 edges, 12 of them through unmeasured nodes",
+        "held-out error, 1.1 (fail)",
+        "Loading factor12 %",
+        "Saturation0.3",
+    ]
+    assert sorted(expected, key=text.index) == expected
+    assert "knee" not in text
+
+
+def test_errors_are_root_mean_squares_in_each_node_s_standard_deviations(made_up):
     network = made_up("abc")
-    assert words in assess(network, network.data, fit_curves(network), checks).verdict.text
+    data, courses = network.data, network.data.courses
+    curves = [Curve(course.times, 1, *[course.mean + np.array([0, 0.5, -2])] * 3) for course in courses]
+    curves[1].fit[4:, 0] = np.nan
+    expected = np.array([0, 0.5, 2]) / np.vstack([course.mean for course in courses]).std(axis=0)
+    np.testing.assert_allclose(misfit(data, courses, curves).errors(), [expected, [np.inf, *expected[1:]]], atol=1e-12)
 
 
-def test_a_warning_of_the_method_is_shown_and_lowers_the_verdict(made_up):
-    network = replace(made_up("abc"), diagnostics={"warnings": ["The chains disagree."]})
-    trust = assess(network, network.data, fit_curves(network), [LeftOut("a", 0.2, {"control": 0.8})])
-    assert trust.verdict.tone == "note" and "The chains disagree." in render(network)
+def test_the_variation_explained_is_scikit_learn_s(made_up):
+    network = made_up("a")
+    courses = network.data.courses
+    curves = fit_curves(network, courses)
+    measured = np.vstack([course.mean[1:] for course in courses])
+    fitted = np.vstack([curve.fit[:: curve.parts][1:] for curve in curves])
+    assert misfit(network.data, courses, curves).explained == pytest.approx(r2_score(measured, fitted))
 
 
 def test_a_method_that_gives_only_calls_has_a_page(made_up):
@@ -78,15 +87,30 @@ def test_the_page_holds_the_edges_and_the_data(made_up):
     held = payload(render(network))
     edges = held["edges"]
     np.testing.assert_allclose(edges["weight"], network.weight[edges["target"], edges["source"]], rtol=1e-3)
-    shown = np.array(held["courses"][0]["values"], float)
-    np.testing.assert_allclose(shown, values.transpose(2, 0, 1), rtol=1e-3)
+    assert edges["score"] == network.score[edges["target"], edges["source"]].tolist()
+    shown = np.frombuffer(b64decode(held["courses"][0]["packed"]), "<f4").reshape(3, -1)[:, :6].T + held["floors"]
+    np.testing.assert_allclose(shown, values[0], rtol=1e-7)
+
+
+def test_a_page_that_cannot_hold_all_keeps_the_calls_each_node_s_candidates_and_the_worst_fits(made_up, monkeypatch):
+    monkeypatch.setattr("netcourse.report.payload.MOST_ROWS", 40)
+    monkeypatch.setattr("netcourse.report.payload._MOST_VALUES", 1000)
+    network = made_up([f"g{number}" for number in range(20)], draws=0)
+    network.data.courses[0].values[0, 1:, 17] *= -1
+    held = payload(render(network))
+    kept = np.zeros((20, 20), bool)
+    kept[held["edges"]["target"], held["edges"]["source"]] = True
+    assert kept[network.called | (network.score > held["completeAbove"])].all() and not kept.all()
+    assert kept.sum(axis=0).min() > 3 and kept.sum(axis=1).min() > 3
+    assert 17 in held["plotted"] and len(held["plotted"]) < 20
+
+
+def test_experiments_stand_in_natural_order(made_up):
+    network = made_up("abc", courses=12)
+    network = replace(network, data=network.data.canonical())
+    assert [course["name"] for course in payload(render(network))["courses"]] == [f"a {k}" for k in range(12)]
 
 
 def test_a_network_without_data_is_refused(made_up):
     with pytest.raises(InputError, match="needs the data"):
         render(replace(made_up("abc"), data=None))
-
-
-def test_the_report_does_not_pay_for_matplotlib():
-    code = "import sys, netcourse.report.page; sys.exit('matplotlib' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

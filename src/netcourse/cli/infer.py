@@ -34,10 +34,11 @@ def infer(
     likely: Annotated[str | None, _edges("probably exist")] = None,
     forbidden: Annotated[str | None, _edges("cannot exist")] = None,
     leave_out: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="How many experiments the report leaves out and predicts.")
+        int | None, typer.Option(min=0, metavar="N", help="Also leave out and predict N experiments, a fit each.")
     ] = None,
+    report: Annotated[bool, typer.Option(help="Write report.html and network.png.")] = True,
 ) -> None:
-    """Infer a network, and write its tables, Cytoscape files and report."""
+    """Infer a network, and write its tables, Cytoscape files, picture and report."""
     from netcourse.analysis import analyse
     from netcourse.cli.summary import say_data, say_result
 
@@ -55,6 +56,7 @@ def infer(
             options=options,
             seed=seed,
             left_out=leave_out,
+            report=report,
             on_read=say_data,
         )
     say_result(network, out)

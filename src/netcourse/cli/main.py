@@ -13,6 +13,7 @@ from netcourse.cli.console import complain, say
 from netcourse.cli.design import design
 from netcourse.cli.example import example
 from netcourse.cli.infer import infer
+from netcourse.cli.plot import plot
 from netcourse.cli.predict import predict
 from netcourse.cli.reproduce import reproduce
 from netcourse.cli.score import score
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in (example, check, infer, score, predict, design, compare):
+for command in (example, check, infer, plot, score, predict, design, compare):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
 

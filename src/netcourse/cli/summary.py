@@ -8,9 +8,10 @@ from netcourse.cli.console import say, say_table
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.network import Network
-from netcourse.core.wording import listed
+from netcourse.core.wording import counted
 from netcourse.io.folder import ALWAYS_WRITTEN, MODEL, REPORT
-from netcourse.io.graphs import called_edges, interaction
+from netcourse.io.graphs import called_edges, linked_pairs
+from netcourse.report import account, trust
 
 _MOST_LINES = 12
 _MOST_NAMES = 20
@@ -19,8 +20,8 @@ _MOST_NAMES = 20
 def say_data(data: TimeCourses) -> None:
     """Nodes, experiments, times, perturbations, missing values, and all that the reader assumed."""
     more = ", ..." if len(data.nodes) > _MOST_NAMES else ""
-    say(f"{_counted(len(data.nodes), 'node')}: {', '.join(data.nodes[:_MOST_NAMES])}{more}")
-    say(f"{_counted(len(data.courses), 'experiment')}:")
+    say(f"{counted(len(data.nodes), 'node')}: {', '.join(data.nodes[:_MOST_NAMES])}{more}")
+    say(f"{counted(len(data.courses), 'experiment')}:")
     headings = ["experiment", "times" + f" ({data.time_unit})" * bool(data.time_unit), "replicates"]
     say_table([[*headings, "perturbed", "treatments"], *map(_course_row, data.courses[:_MOST_LINES])])
     if len(data.courses) > _MOST_LINES:
@@ -35,33 +36,62 @@ def say_data(data: TimeCourses) -> None:
 
 
 def say_result(network: Network, folder: Path) -> None:
-    """The strongest edges, the method's warnings, and where the rest is."""
-    edges, names, diagnostics = called_edges(network), network.names, network.diagnostics
+    """Whether the result can be believed, then what was found, then where the rest is."""
     say()
-    say(diagnostics.get("reason", f"Used {diagnostics['method']}."))
-    pairs = len(names) * (len(names) - 1)
-    say(
-        f"Called {_counted(len(edges), 'edge')} among {_counted(pairs, 'ordered pair')} of nodes{':' if edges else '.'}"
-    )
-    rows = [
-        [f"{names[s]} {interaction(network.weight[t, s])} {names[t]}", *_numbers(network, t, s)]
-        for s, t in edges[:_MOST_LINES]
-    ]
-    if rows:
-        say_table([["edge", "weight", "95 % interval", "score"], *rows])
-    if len(edges) > _MOST_LINES:
-        say(f"  and {len(edges) - _MOST_LINES:,} more")
-    for label, targets in list(diagnostics.get("treatment_targets", {}).items())[:_MOST_LINES]:
-        say(f"The treatment {label} acts on: {listed(targets) or 'no node that the data show'}.")
-    for warning in diagnostics.get("warnings", []):
+    _say_trust(network)
+    say()
+    say(network.diagnostics.get("reason", f"Used {network.diagnostics['method']}."))
+    edges = called_edges(network)
+    say(f"Called {account.calls(network)}{':' if edges else '.'}")
+    _say_rows(account.edge_rows(network, edges[:_MOST_LINES]), len(edges))
+    _say_links(network)
+    treatments = account.treatments(network)
+    for treatment in treatments[:_MOST_LINES]:
+        say(f"The treatment {treatment.label} {treatment.effect()}.")
+    if len(treatments) > _MOST_LINES:
+        say(f"  and {len(treatments) - _MOST_LINES:,} more")
+    if fate := account.prior_fate(network):
+        say(fate)
+    say()
+    others = ", ".join(name for name in (*ALWAYS_WRITTEN, MODEL) if name != REPORT and (folder / name).exists())
+    if (folder / REPORT).exists():
+        say(f"Open {folder / REPORT} to see the network and how far to trust it.\nBeside it: {others}.")
+    else:
+        say(f"Wrote to {folder}: {others}.")
+
+
+def _say_trust(network: Network) -> None:
+    verdict = trust.verdict(network)
+    say(verdict.text)
+    if verdict.tone != "good" or linked_pairs(network):
+        say(f"What would help: {trust.next_experiment(network)}")
+    for answer in trust.answers(network):
+        say(f"  {answer.question} {answer.answer}. {answer.check.advice}")
+    for warning in network.diagnostics.get("warnings", []):
         say(f"Warning: {warning}")
-    others = [name for name in (*ALWAYS_WRITTEN, MODEL) if name != REPORT and (folder / name).exists()]
-    say(f"Open {folder / REPORT} to see the network and how far to trust it.")
-    say(f"Beside it: {', '.join(others)}.")
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def _say_links(network: Network) -> None:
+    if network.linked is None or not (links := linked_pairs(network)):
+        return
+    say(
+        f"{counted(len(links), 'pair')} of nodes linked but not called, since the data cannot tell which acts on which:"
+    )
+    rows = [["pair", "connected at all", "first acts on second", "second acts on first"]]
+    for first, second in links[:_MOST_LINES]:
+        chances = network.linked[second, first], network.score[second, first], network.score[first, second]
+        rows.append(
+            [f"{network.names[first]} and {network.names[second]}", *(account.score_text(p, True) for p in chances)]
+        )
+    _say_rows(rows, len(links))
+
+
+def _say_rows(rows: list[list[str]], count: int) -> None:
+    """A heading and the first of `count` rows."""
+    if count:
+        say_table(rows)
+    if count > _MOST_LINES:
+        say(f"  and {count - _MOST_LINES:,} more")
 
 
 def _course_row(course: Course) -> list[str]:
@@ -80,14 +110,3 @@ def _windows(times: Floats, acting: Bools) -> str:
     """When a treatment acts, unless that is always."""
     switches = times[np.flatnonzero(np.diff(acting[:-1], prepend=False, append=False))].reshape(-1, 2)
     return "" if acting[:-1].all() else f" ({', '.join(f'{on:g} to {off:g}' for on, off in switches) or 'never'})"
-
-
-def _numbers(network: Network, target: int, source: int) -> list[str]:
-    weight, lower, upper, score = (
-        m[target, source] for m in (network.weight, network.lower, network.upper, network.score)
-    )
-    return [
-        "-" if np.isnan(weight) else f"{weight:+.3g}",
-        "-" if np.isnan(lower) else f"{lower:+.3g} to {upper:+.3g}",
-        "-" if np.isnan(score) else f"{score:.3g}",
-    ]

@@ -16,6 +16,8 @@ from netcourse.core.findings import Check, Finding
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
     from netcourse.core.prediction.model import FittedModel
     from netcourse.core.prediction.prediction import Prediction
@@ -193,6 +195,25 @@ class Network:
 
         protocol = asked_protocol(self.model.data, inhibit or {}, block or {}, treat, context, during or {})
         return predict(self.model, protocol, times, until, pretreated, level)
+
+    def plot(self, ax: Axes | None = None, *, node: str | None = None, threshold: float | None = None) -> Axes:
+        """Draw the called edges, or those that reach a `threshold`, of the whole network or around one `node`."""
+        from netcourse.plots.diagram import plot_network
+
+        return plot_network(self, ax, node=node, threshold=threshold)
+
+    def plot_fit(
+        self, nodes: str | Sequence[str] | None = None, *, experiments: str | Sequence[str] | None = None
+    ) -> Figure:
+        """Plot these nodes' measurements against their fitted curves, in all experiments or the named ones."""
+        from netcourse.report.fit_figure import plot_fit
+
+        return plot_fit(self, nodes, experiments=experiments)
+
+    def _repr_html_(self) -> str:
+        from netcourse.report.notebook import notebook_html
+
+        return notebook_html(self)
 
     def __repr__(self) -> str:
         between_nodes = int(self.called.sum() - self.called.trace())

@@ -13,3 +13,12 @@ def listed(names: Iterable[str]) -> str:
     """
     names = list(names)
     return ", ".join(names[:_LISTED]) + (f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else "")
+
+
+def counted(count: int, noun: str) -> str:
+    """A number and its noun.
+
+    >>> counted(1, "edge"), counted(2000, "node")
+    ('1 edge', '2,000 nodes')
+    """
+    return f"{count:,} {noun}{'s' * (count != 1)}"

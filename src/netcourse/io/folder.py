@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 RECORD = "fit.npz"
 REPORT = "report.html"
 MODEL = "model.xml"
-ALWAYS_WRITTEN = ("edges.tsv", "nodes.tsv", "network.graphml", "network.sif", REPORT, RECORD)
-"""`MODEL` joins these if the method fits dynamics."""
+PICTURE = "network.png"
+ALWAYS_WRITTEN = ("edges.tsv", "nodes.tsv", "network.graphml", "network.sif", REPORT, PICTURE, RECORD)
+"""`MODEL` joins these if the method fits dynamics. Only `--no-report` leaves any out."""
 
 _SCRATCH = ".netcourse-"
 
@@ -40,8 +41,9 @@ def check_folder(folder: Path, inputs: Collection[Path]) -> None:
 
 
 def _is_ours(path: Path) -> bool:
-    """A record vouches for the files that are always written with it, even one that a crash left blank."""
-    witness, mark = (path, b"Created by netcourse") if path.name == MODEL else (path.with_name(RECORD), b"record.json")
+    """A record vouches for the files that every release writes with it, even one that a crash left blank."""
+    signed = path.name in (MODEL, PICTURE)
+    witness, mark = (path, b"Created by netcourse") if signed else (path.with_name(RECORD), b"record.json")
     if not (path.is_file() and witness.is_file()):
         return False
     with witness.open("rb") as file:
@@ -49,14 +51,17 @@ def _is_ours(path: Path) -> bool:
     return mark in start or not any(start)
 
 
-def write_folder(network: Network, report: str, provenance: Mapping[str, Any], folder: Path) -> None:
-    """Write every result beside the earlier ones, and only then put them in their place."""
+def write_folder(network: Network, views: Mapping[str, bytes], provenance: Mapping[str, Any], folder: Path) -> None:
+    """Write every result beside the earlier ones, and only then put them in their place.
+
+    `views` has the contents of `REPORT` and `PICTURE`, if they are wanted.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder) as scratch:
         new, old = Path(scratch, "new"), Path(scratch, "old")
         new.mkdir()
         old.mkdir()
-        _write_files(network, report, provenance, new)
+        _write_files(network, views, provenance, new)
         # The record leaves last and arrives first. So even after SIGKILL, the files that remain are of one run, and
         # their record vouches for them.
         retired = _record_first([folder / name for name in (*ALWAYS_WRITTEN, MODEL) if (folder / name).exists()])
@@ -68,7 +73,7 @@ def write_folder(network: Network, report: str, provenance: Mapping[str, Any], f
                 shutil.rmtree(leftover, ignore_errors=True)
 
 
-def _write_files(network: Network, report: str, provenance: Mapping[str, Any], new: Path) -> None:
+def _write_files(network: Network, views: Mapping[str, bytes], provenance: Mapping[str, Any], new: Path) -> None:
     from netcourse.io.graphs import write_graphml, write_sif
     from netcourse.io.record import save
     from netcourse.io.writing import write_table
@@ -77,7 +82,8 @@ def _write_files(network: Network, report: str, provenance: Mapping[str, Any], n
     write_table(network.nodes, new / "nodes.tsv")
     write_graphml(network, new / "network.graphml")
     write_sif(network, new / "network.sif")
-    (new / REPORT).write_text(report, encoding="utf-8")
+    for name, contents in views.items():
+        (new / name).write_bytes(contents)
     save(network, new / RECORD, provenance)
     if network.dynamics is not None:
         from netcourse.io.sbml import write_sbml

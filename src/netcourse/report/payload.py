@@ -1,6 +1,8 @@
-"""What the page's scripts read: plain lists, cut to a size that a browser handles with ease."""
+"""What the page's scripts read, cut to a size that a browser handles with ease. scripts/types.d.ts names each part."""
 
+from base64 import b64encode
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -9,56 +11,158 @@ from netcourse.core.arrays import Floats, Ints
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.network import Network
 from netcourse.core.prediction.courses import level_range
-from netcourse.plots.layout import layout
-from netcourse.report.curves import Curve
+from netcourse.io.graphs import linked_pairs, signs
+from netcourse.plots.labels import wrapped
+from netcourse.plots.scene import FONT_SIZE, LINE_HEIGHT, LOOKS, Scene
+from netcourse.report.account import gives_probabilities, treatments
+from netcourse.report.curves import Curve, Misfit, titles
 
-MOST_EDGES = 20_000
-_MOST_VALUES = 600_000
+MOST_ROWS = 20_000
+MOST_REPLICATES = 24
+_MOST_VALUES = 2_500_000
+_CANDIDATES = 3  # regulators and targets that each node keeps, however low their scores
+_DEPARTS = 0.5
+_LARGEST = np.finfo(float).max
 
 
 def _plain(values: Floats, digits: int = 4) -> list[Any]:
     """Nested lists of short numbers, with None for any that is not finite."""
     with np.errstate(all="ignore"):
         scale = 10.0 ** np.clip(digits - 1 - np.floor(np.log10(np.abs(values))), 0, 22)
-        rounded = np.round(values * scale) / scale
-    plain: list[Any] = np.ma.masked_invalid(rounded).tolist()
+        return _exact(np.round(values * scale) / scale)
+
+
+def _exact(values: Floats) -> list[Any]:
+    plain: list[Any] = np.ma.masked_invalid(values).tolist()
     return plain
 
 
-def edge_payload(network: Network) -> dict[str, Any]:
-    """The called edges and then the others, each by falling score, as columns; and a place for each node."""
-    score = np.nan_to_num(network.score, nan=-np.inf, posinf=np.finfo(float).max).ravel()
-    kept = np.lexsort((-score, ~network.called.ravel()))[:MOST_EDGES]
-    targets, sources = np.divmod(kept, len(network.names))
-    edges = {name: _plain(getattr(network, name).ravel()[kept]) for name in ("weight", "lower", "upper", "score")}
-    edges |= {name: getattr(network, name).ravel()[kept].tolist() for name in ("called", "flag")}
-    edges |= {"source": sources.tolist(), "target": targets.tolist()}
-    edges["rank"] = np.argsort(np.argsort(-score[kept], kind="stable")).tolist()
-    return {"edges": edges, "pairs": score.size, "positions": layout(network.called).round(3).tolist()}
-
-
-def course_payload(network: Network, data: TimeCourses, curves: Sequence[Curve]) -> dict[str, Any]:
-    """Measurements and fits, a row a node. If all would be too many, the nodes with the most called edges."""
-    per_node = sum(course.values[..., 0].size for course in data.courses) + sum(3 * len(c.times) for c in curves)
-    degree = network.called.sum(axis=0) + network.called.sum(axis=1)
-    shown = np.sort(np.argsort(-degree, kind="stable")[: max(_MOST_VALUES // per_node, 1)])
-    # Small changes on a high level need more digits than usual.
-    lowest, highest = level_range(data)
-    depth = np.nan_to_num(np.abs(highest) / np.where(highest > lowest, highest - lowest, np.inf)).max()
-    digits = 4 + int(np.log10(max(depth, 1)))
-    courses = [_measurements(data, course, shown, digits) for course in data.courses]
-    for course, curve in zip(courses, curves, strict=False):
-        course["curve"] = {name: _plain(getattr(curve, name).T[shown], digits) for name in ("fit", "lower", "upper")}
-        course["curve"]["times"] = _plain(curve.times, 8)
-    return {"courses": courses, "plotted": shown.tolist(), "timeUnit": data.time_unit}
-
-
-def _measurements(data: TimeCourses, course: Course, shown: Ints, digits: int) -> dict[str, Any]:
+def network_payload(network: Network) -> dict[str, Any]:
+    """The nodes, and the edges, linked pairs and differences between contexts as columns."""
+    overruled = network.diagnostics.get("prior", {}).get("overruled", [])
+    position = {name: node for node, name in enumerate(network.names)}
     return {
-        "name": course.name,
-        "perturbed": [data.index(node) for node in course.perturbed],
-        "treatments": [label for label, acting in course.treatments.items() if acting.any()],
-        "treated": data.doses(course).any(axis=1).tolist(),
-        "times": course.times.tolist(),
-        "values": _plain(course.values.transpose(2, 0, 1)[shown], digits),
+        "nodes": network.names,
+        "labels": [wrapped(name) for name in network.names],
+        "probabilities": gives_probabilities(network),
+        **_edges(network),
+        "links": _links(network),
+        "differences": _differences(network),
+        "overruled": _pairs(network, [(position[source], position[target]) for source, target in overruled]),
+        "treatments": [
+            {"label": one.label, "nodes": [position[node] for node in (*one.blocks, *(one.acts_on or ()))]}
+            for one in treatments(network)
+        ],
     }
+
+
+def _edges(network: Network) -> dict[str, Any]:
+    """Every called edge, the best of the others, and each node's best candidates; by falling score."""
+    size, rank = len(network.names), np.nan_to_num(network.score, nan=-np.inf, posinf=_LARGEST)
+    kept, cut = np.ones((size, size), bool), None
+    if size**2 > MOST_ROWS:
+        cut = np.partition(rank.ravel(), -MOST_ROWS)[-MOST_ROWS]
+        kept = (rank > cut) | network.called | np.eye(size, dtype=bool)
+        others = np.where(np.eye(size, dtype=bool), -np.inf, rank)
+        for axis in (0, 1):
+            best = np.argpartition(others, -_CANDIDATES, axis=axis).take(range(-_CANDIDATES, 0), axis=axis)
+            np.put_along_axis(kept, best, True, axis=axis)
+    sources, targets = np.nonzero(kept.T)
+    order = np.argsort(-rank[targets, sources], kind="stable")
+    at = targets[order], sources[order]
+    edges = {name: _plain(getattr(network, name)[at]) for name in ("weight", "lower", "upper")}
+    edges |= {name: getattr(network, name)[at].tolist() for name in ("called", "flag")}
+    # Scores keep every digit, so that a threshold picks the same edges here as in edges.tsv.
+    edges |= {"score": _exact(rank[at]), "sign": signs(network)[at].tolist()}
+    edges |= {"source": at[1].tolist(), "target": at[0].tolist()}
+    return {"edges": edges, "completeAbove": cut if cut is not None and np.isfinite(cut) else None}
+
+
+def _pairs(network: Network, pairs: Sequence[tuple[int, int]]) -> dict[str, Any]:
+    sources, targets = np.array(pairs, np.int64).reshape(-1, 2).T
+    scores = {"forward": network.score[targets, sources], "backward": network.score[sources, targets]}
+    return {"source": sources.tolist(), "target": targets.tolist()} | {k: _plain(v, 6) for k, v in scores.items()}
+
+
+def _links(network: Network) -> dict[str, Any]:
+    pairs = _pairs(network, linked_pairs(network)[:MOST_ROWS])
+    linked = np.empty(0) if network.linked is None else network.linked[pairs["target"], pairs["source"]]
+    return pairs | {"linked": _plain(linked, 6)}
+
+
+def _differences(network: Network) -> dict[str, Any]:
+    """The edges that probably have a weight of their own in some context, the most probable first."""
+    if (within := network.by_context) is None or network.data is None:
+        return {"source": []}
+    at = np.nonzero((within.departs > _DEPARTS) & ~np.eye(len(network.names), dtype=bool))
+    order = np.argsort(-within.departs[at], kind="stable")[:MOST_ROWS]
+    contexts, targets, sources = at = tuple(index[order] for index in at)
+    return {
+        "source": sources.tolist(),
+        "target": targets.tolist(),
+        "context": [network.data.contexts[context] for context in contexts],
+        "departs": _plain(within.departs[at], 6),
+        "score": _plain(within.score[at], 6),
+        "weight": _plain(within.weight[at]),
+        "overall": _plain(network.weight[targets, sources]),
+    }
+
+
+def scene_payload(scene: Scene) -> dict[str, Any]:
+    """The diagram, and how its lines look."""
+    boxes = [
+        {"node": node, "centre": box.centre.round(1).tolist(), "size": box.size.round(1).tolist()}
+        for node, box in scene.boxes.items()
+    ]
+    lines = [
+        {"source": line.source, "target": line.target, "link": line.kind == "linked", "way": line.way.round(1).tolist()}
+        for line in scene.lines
+    ]
+    looks = {kind: look._asdict() for kind, look in LOOKS.items()}
+    return {"scene": {"boxes": boxes, "lines": lines}, "looks": looks, "fontSize": FONT_SIZE, "lineHeight": LINE_HEIGHT}
+
+
+def course_payload(
+    network: Network, data: TimeCourses, courses: Sequence[Course], curves: Sequence[Curve], misses: Misfit | None
+) -> dict[str, Any]:
+    """Measurements, fits and their errors. A model that ran away has the largest number for its error."""
+    per_node = sum(c.values[:MOST_REPLICATES, :, 0].size for c in courses) + sum(3 * len(c.times) for c in curves)
+    plotted = _most_telling(network, misses, max(_MOST_VALUES // per_node, 1))
+    # Values travel in single precision, less their node's lowest level, which keeps a small change on a high level.
+    floors = np.nan_to_num(level_range(data)[0][plotted])
+    described = []
+    for (course, title), curve in zip_longest(zip(courses, titles(courses), strict=True), curves):
+        rows = [*course.values[:MOST_REPLICATES], *((curve.fit, curve.lower, curve.upper) if curve else ())]
+        with np.errstate(over="ignore"):
+            packed = (np.vstack(rows)[:, plotted] - floors).T.astype("<f4")
+        described.append(
+            {
+                "name": title,
+                "context": course.context,
+                "perturbed": [data.index(node) for node in course.perturbed],
+                "treated": data.doses(course).any(axis=1).tolist(),
+                "times": course.times.tolist(),
+                "replicates": min(len(course.values), MOST_REPLICATES),
+                "curveTimes": _plain(curve.times, 8) if curve else [],
+                "packed": b64encode(packed.tobytes()).decode(),
+            }
+        )
+    errors = None
+    if misses:
+        axes: dict[str, Any] = {"each": (), "nodes": 0, "courses": 1}
+        errors = {name: _plain(np.minimum(misses.errors(axis), 1e300), 3) for name, axis in axes.items()}
+    return {
+        "courses": described,
+        "plotted": plotted.tolist(),
+        "floors": floors.tolist(),
+        "errors": errors,
+        "timeUnit": data.time_unit,
+    }
+
+
+def _most_telling(network: Network, misses: Misfit | None, most: int) -> Ints:
+    """All nodes or, if they are too many, in turn those that are fitted worst and those with the most called edges."""
+    orders = [np.argsort(-(network.called.sum(axis=0) + network.called.sum(axis=1)), kind="stable")]
+    if misses:
+        orders.append(np.argsort(-misses.errors(axis=0), kind="stable"))
+    return np.sort(np.argsort(np.argsort(orders, axis=1).min(axis=0), kind="stable")[:most])

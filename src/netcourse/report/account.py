@@ -1,0 +1,168 @@
+"""What a fit found, in sentences and cells: the same in the terminal, the report and a notebook."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from netcourse import __version__
+from netcourse.core.courses import TimeCourses
+from netcourse.core.network import Network
+from netcourse.core.wording import counted, listed
+from netcourse.io.graphs import called_edges, interaction, signs
+
+_TERMS = {
+    "model": ("Model", "An open model has free edges; one of transitions moves cells between states."),
+    "converged": ("Settled", "Whether more rounds of fitting would have changed little."),
+    "rounds": ("Rounds", "How often the fit was refined."),
+    "sse": ("Sum of squared errors", "Between the fitted curves and the data, in the data's units."),
+    "noise": ("Noise", "The scatter of a measurement, as a share of its node's level."),
+    "misfit": ("Departure from a linear model", "In the same unit as the noise."),
+    "lack_of_fit": ("Lack of fit", "About 1 if the errors are no more than noise."),
+    "explored": ("Search coverage", "Near 1 if the search for each node's regulators left little untried."),
+    "lag": ("Delay", "From a change in a regulator to its effect, in the data's unit of time."),
+    "knee": ("Saturation", "Where a regulator's effect starts to level off, as a share of its range."),
+    "starts_at_best": ("Starts that agree", "How many random starts of the fit reached its best result."),
+    "bootstrap": ("Refits", "How many refits to simulated data gave the intervals."),
+    "quorum": ("Votes needed", "The share of the experiments that must find an edge for it to be called."),
+}
+
+
+class Detail(NamedTuple):
+    term: str
+    value: str
+    meaning: str
+
+
+class Treatment(NamedTuple):
+    """What a treatment does.
+
+    Attributes:
+        blocks: Each known target, with the share of its activity that is left at the highest dose; NaN if not learnt.
+        acts_on: The nodes whose rates it was found to change; None if the method does not look.
+    """
+
+    label: str
+    blocks: dict[str, float]
+    acts_on: list[str] | None
+
+    def effect(self) -> str:
+        """What follows the label in a sentence.
+
+        >>> Treatment("trametinib", {"pMEK": 0.08}, ["pAKT"]).effect()
+        'blocks pMEK (8 % of its activity is left at the highest dose), and also acts on pAKT'
+        """
+        blocked = [
+            node if np.isnan(left) else f"{node} ({100 * left:.0f} % of its activity is left at the highest dose)"
+            for node, left in self.blocks.items()
+        ]
+        if blocked:
+            return f"blocks {listed(blocked)}" + (f", and also acts on {listed(self.acts_on)}" if self.acts_on else "")
+        return f"acts on {listed(self.acts_on)}" if self.acts_on else "has no target that the data can single out"
+
+
+def gives_probabilities(network: Network) -> bool:
+    """Whether a score is the probability of its edge, and not only a rank."""
+    return network.linked is not None or network.diagnostics.get("method") in ("bayes", "dlmra-ml")
+
+
+def score_text(score: float, probability: bool) -> str:
+    """A probability is rounded down, so that only a certain edge has 1 and none seems to reach a threshold.
+
+    >>> score_text(0.99996, True), score_text(12.345, False)
+    ('0.999', '12.3')
+    """
+    return "-" if np.isnan(score) else f"{np.floor(1000 * score + 1e-9) / 1000:.3f}" if probability else f"{score:.3g}"
+
+
+def edge_rows(network: Network, edges: Sequence[tuple[int, int]]) -> list[list[str]]:
+    """A heading and a row for each edge. One whose interval spans zero gets no sign, and so no weight."""
+    names, sign, probability = network.names, signs(network), gives_probabilities(network)
+    rows = [["edge", "weight", "95 % interval", "probability" if probability else "score"]]
+    for source, target in edges:
+        edge = target, source
+        lower, upper = network.lower[edge], network.upper[edge]
+        rows.append(
+            [
+                f"{names[source]} {interaction(sign[edge])} {names[target]}",
+                f"{network.weight[edge]:+.3g}" if sign[edge] else "-" if np.isnan(lower) else "sign unknown",
+                "-" if np.isnan(lower) else f"{lower:+.3g} to {upper:+.3g}",
+                score_text(network.score[edge], probability),
+            ]
+        )
+    return rows
+
+
+def calls(network: Network) -> str:
+    """How many edges are called and, if scores are probabilities, how many of them are likely to be false."""
+    edges, size = called_edges(network), len(network.names)
+    text = f"{counted(len(edges), 'edge')} among {counted(size * (size - 1), 'ordered pair')} of nodes"
+    if edges and gives_probabilities(network):
+        false = sum(1 - network.score[target, source] for source, target in edges)
+        text += f", with {f'{false:,.1f}' if false >= 0.1 else 'under 0.1'} expected to be false"
+    return text
+
+
+def treatments(network: Network) -> list[Treatment]:
+    """Each treatment of which something is known or was learnt."""
+    found, learnt = (network.diagnostics.get(key, {}) for key in ("treatment_targets", "blocks"))
+    stated = network.data.targets if network.data else {}
+    return [
+        Treatment(label, dict.fromkeys(stated.get(label, ()), np.nan) | learnt.get(label, {}), found.get(label))
+        for label in found | learnt
+    ]
+
+
+def prior_fate(network: Network) -> str:
+    """How much of the prior was used, and how far the data bore it out; nothing if there was none."""
+    if not (prior := network.diagnostics.get("prior")):
+        return ""
+    text = f"The fit used {prior['used']:,} of the prior's {counted(prior['given'], 'edge')}"
+    text += f", {prior['through_unmeasured']:,} of them through unmeasured nodes" * bool(prior["through_unmeasured"])
+    overruled = listed(f"{source} to {target}" for source, target in prior["overruled"])
+    return (
+        f"{text}. Its trust in the prior is {prior['trust']:.2f}, on a scale from 0 to 1. "
+        f"The data overruled {overruled or 'none of its edges'}."
+    )
+
+
+def sample_count(data: TimeCourses) -> str:
+    """How many samples, or single cells, were measured."""
+    count = sum(int(np.isfinite(course.values).any(axis=2).sum()) for course in data.courses)
+    return counted(count, "cell" if data.single_cells else "sample")
+
+
+def methods_text(network: Network, data: TimeCourses, seed: int) -> str:
+    """A draft for the methods section of a paper."""
+    contexts = f" in {counted(len(data.contexts), 'context')}" * (len(data.contexts) > 1)
+    method = f"method {network.diagnostics['method']}, " if "method" in network.diagnostics else ""
+    checks = "; ".join(
+        f"{check.check}, {check.verdict if np.isnan(check.value) else f'{check.value:.3g} ({check.verdict})'}"
+        for check in network.reality_checks
+    )
+    sentences = [
+        f"We inferred a network of {counted(len(data.nodes), 'node')} from {counted(len(data.courses), 'time course')}"
+        f"{contexts} ({sample_count(data)}, on a {'logarithmic' if data.scale == 'log' else 'linear'} scale) "
+        f"with netcourse {__version__} ({method}seed {seed}).",
+        f"It called {calls(network)}.",
+        prior_fate(network),
+        f"Its reality checks gave: {checks}." * bool(checks),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def details(network: Network) -> Iterator[Detail]:
+    """The diagnostics that a reader can use, explained. The record has all of them."""
+    for name, size in network.diagnostics.get("nuisances", {}).items():
+        meaning = "The standard deviation that the fit puts down to this cause, as a share of the level."
+        yield Detail(
+            name[:1].upper() + name[1:], f"{100 * size:.2g} %" if size < 0.1 else f"{100 * size:.0f} %", meaning
+        )
+    for key, (term, meaning) in _TERMS.items():
+        match network.diagnostics.get(key):
+            case bool(value):
+                yield Detail(term, "yes" if value else "no", meaning)
+            case float(number):
+                yield Detail(term, f"{number:.3g}", meaning)
+            case int() | str() as plain:
+                yield Detail(term, str(plain), meaning)

@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from netcourse.cli.summary import say_result
+from netcourse.core.prediction.validation import LeftOut
+from netcourse.io.graphs import write_sif
+from netcourse.report.trust import next_experiment, verdict
+
+
+def judged(network, *verdicts):
+    checks = (check._replace(verdict=one) for check, one in zip(network.reality_checks, verdicts, strict=True))
+    return replace(network, reality_checks=tuple(checks))
+
+
+@pytest.mark.parametrize(
+    ("last", "tone", "words"),
+    [
+        ("pass", "good", "passes every"),
+        ("caution", "note", "passes 3 of its 4"),
+        ("not possible", "note", "hypotheses"),
+        ("fail", "bad", "cannot tell"),
+    ],
+)
+def test_the_verdict_follows_the_worst_reality_check(study, last, tone, words):
+    found = verdict(judged(study, "pass", "pass", "pass", last))
+    assert found.tone == tone and words in found.text
+
+
+@pytest.mark.parametrize(
+    ("checks", "words"),
+    [
+        ([LeftOut("a", 0.2, {"control": 0.8})], "worth testing"),
+        ([LeftOut("a", 0.8, {"control": 0.8})], "hypotheses"),
+        ([LeftOut("a", np.inf, {"control": 0.8}), LeftOut("b", 0.1, {"control": 0.8})], "guesses"),
+        ([LeftOut("a", obstacle="It cannot.")], "hypotheses"),
+        ([], "hypotheses"),
+    ],
+)
+def test_without_reality_checks_it_follows_the_left_out_experiments(made_up, checks, words):
+    assert words in verdict(made_up("abc"), checks).text
+
+
+def test_a_warning_or_a_lack_of_calls_lowers_the_verdict(study):
+    passing = judged(study, *["pass"] * 4)
+    assert verdict(replace(passing, diagnostics={"warnings": ["The chains disagree."]})).tone == "note"
+    assert verdict(replace(passing, called=np.eye(5, dtype=bool))).text.startswith("The data cannot tell")
+
+
+def test_the_next_experiment_is_on_the_untried_node_with_the_most_linked_pairs(study):
+    assert "block AKT," in next_experiment(study)
+    assert "block MEK," in next_experiment(replace(study, data=replace(study.data, targets={})))
+
+
+def test_the_terminal_says_first_that_the_data_cannot_tell(study, capsys, tmp_path):
+    say_result(study, tmp_path)
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.strip().splitlines()]
+    assert lines[0].startswith("The data cannot tell") and lines[1].startswith("What would help: Knock down")
+    pairs = [line for line in lines if line.startswith(("AKT and", "MEK and"))]
+    assert [line.split()[:4] for line in pairs] == [["AKT", "and", "MEK", "0.930"], ["MEK", "and", "S6", "0.810"]]
+    assert any("blocks MEK (8 %" in line for line in lines) and any("overruled RAF to ERK" in line for line in lines)
+
+
+def test_no_sign_is_given_where_the_interval_spans_zero(study, capsys, tmp_path):
+    say_result(study, tmp_path)
+    out = " ".join(capsys.readouterr().out.split())
+    assert "AKT regulates ERK sign unknown -0.01 to +0.2" in out and "ERK inhibits MEK -0." in out
+    write_sif(study, tmp_path / "network.sif")
+    assert "AKT\tregulates\tERK" in (tmp_path / "network.sif").read_text()
