@@ -19,8 +19,7 @@ from netcourse.core.clock import cpu_seconds
 from netcourse.core.prediction.validation import error_ratio
 from netcourse.core.simulation import Simulation
 from netcourse.evaluation import held_out
-from netcourse.evaluation.measured import calls, downstream_auroc, ranked_by, recurring
-from netcourse.evaluation.scores import aligned, score_network
+from netcourse.evaluation.measured import calls, downstream_auroc, ranked_by, recurring, reference_auroc
 from netcourse.models import hpn, measured
 from netcourse.models._transforms import halves, planted, shuffled, swapped
 
@@ -41,8 +40,8 @@ def prior(name: str) -> pd.DataFrame:
 def auroc(name: str, network: netcourse.Network) -> float:
     """Against the set's reference. For an HPN line, that is the challenge's score 1A."""
     if name not in hpn.LINES:
-        return score_network(network, aligned(load(name).truth, network.names))["auroc"]
-    return downstream_auroc(network, hpn.MTOR, hpn.changed_by_test_drug(fetched("measured"), name))
+        return reference_auroc(network, load(name).truth)[0]
+    return downstream_auroc(network, hpn.MTOR, hpn.changed_by_test_drug(fetched("measured"), name))[0]
 
 
 @dataclass

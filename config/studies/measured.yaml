@@ -27,7 +27,7 @@ studies:
           first-half: { halves: { half: 0 } }
           second-half: { halves: { half: 1 } }
         batch_size: 8
-        methods: &callers { auto: {}, spearman: {}, lasso: {} }
+        methods: *methods
       planted:
         model: measured
         public: measured
@@ -37,6 +37,19 @@ studies:
         methods: *methods
 
     outputs:
+      overview:
+        title: Measured time courses at a glance
+        caption: >-
+          From the figures that follow. (a) Edges called where each node's courses were dealt out afresh, so that all are
+          false. (b) Finding edges that were planted in measured courses. (c) Ranking the edges of each set's reference;
+          0.5 is chance. (d) Predicting an experiment that the fit did not see; below 1 is better than every naive
+          guess. Bars are one standard error. All these sets were used in development.
+        uses: [sets, tests, planted]
+        inputs:
+          ranking: measured/ranking.tsv
+          challenges: measured/challenge_trials.tsv
+          inhibitors: measured/inhibitor_trials.tsv
+          left_out: measured/left_out_trials.tsv
       ranking:
         title: Ranking the edges of measured networks
         caption: >-
@@ -44,7 +57,7 @@ studies:
           which judges only what lies downstream of mTOR. The references are incomplete and reward indirect effects, and
           that of venturelli is the authors' own fit. hpn-insilico is simulated, by the challenge. The mean leaves out
           venturelli. Published results are the challenge's best teams, as quoted from its leaderboards, and RENGE's
-          network, scored here. The random forest has 20 trees a node. All these sets were used in development.
+          network, scored here. The random forest has 20 trees a node. Bars are one standard error over target nodes.
         uses: [sets]
         inputs: &folder { folder: public/measured }
         options: &ranking
@@ -117,7 +130,8 @@ studies:
           the challenge's scorer swapped them in the one submission that can be checked. (d) Arcsinh levels in the
           cytometry set, beside four naive guesses. (e) A fifth of the experiments at a time is withheld and predicted
           from its first sample; below 1 is better than every naive guess. Here cytometry has 12 lines and ecoli its 50
-          most variable genes. (f) The bands of (b) and (d).
+          most variable genes. (f) The bands of (b) and (d). Error bars are one standard error, over nodes in (a) and over
+          experiments in (e).
         uses: [sets]
         inputs:
           challenges: measured/challenge_trials.tsv
@@ -128,10 +142,14 @@ studies:
             1A: { best team: { BT20: 0.776, MCF7: 0.871 }, median team: { BT20: 0.556, MCF7: 0.528 } }
             2A, stimuli swapped: { best team: { BT20: 0.375, MCF7: 0.522 }, median team: { BT20: 0.461, MCF7: 0.679 } }
 
-    # Small sets, through every stage and one figure.
+    # One small set, through every stage and one figure.
     miniature:
       experiments:
         planted: ~
-        tests: { grid: { set: { ecoli: &small { name: ecoli, settings: { most_variable: 6 } } } }, methods: { lasso: ~ } }
-        sets: { grid: { set: { ecoli: *small } }, methods: { lasso: ~, random-forest: ~ } }
-      outputs: { ranking_scores: ~, tests: ~, challenge_trials: ~, inhibitor_trials: ~, left_out_trials: ~, prediction: ~ }
+        tests:
+          grid: &small { set: { venturelli: { name: venturelli, settings: { pairs: false } } } }
+          methods: { lasso: ~, random-forest: ~ }
+        sets: { grid: *small, methods: { lasso: ~, random-forest: ~ } }
+      outputs:
+        { ranking: { options: { apart: [] } }, overview: ~, ranking_scores: ~, tests: ~, challenge_trials: ~,
+          inhibitor_trials: ~, left_out_trials: ~, prediction: ~ }

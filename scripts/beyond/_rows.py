@@ -15,8 +15,13 @@ from netcourse.plots.style import LIGHT_GREY
 def means(scores: pd.DataFrame, row: str, measure: str) -> pd.DataFrame:
     """For each method and row, the mean `value` with one standard error either way."""
     groups = scores.groupby(["method", row], sort=False)[measure]
-    value, error = groups.mean(), groups.sem()
-    return pd.DataFrame({"value": value, "lower": value - error, "upper": value + error}).reset_index()
+    return with_bars(pd.DataFrame({"value": groups.mean(), "error": groups.sem()}).reset_index())
+
+
+def with_bars(table: pd.DataFrame) -> pd.DataFrame:
+    """Each `value` with `lower` and `upper` in place of its `error`."""
+    value, error = table["value"], table["error"]
+    return table.drop(columns="error").assign(lower=value - error, upper=value + error)
 
 
 def shares(scores: pd.DataFrame, row: str, part: str, whole: str) -> pd.DataFrame:

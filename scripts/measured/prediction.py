@@ -16,10 +16,11 @@ _TITLES = {
     "2A": "Under an mTOR inhibitor (2A), RMSE",
     "2A, stimuli swapped": "2A as the teams were scored, RMSE",
     "RMSE": "An inhibitor withheld from each line, RMSE",
-    "error ratio": "A left-out experiment, error over the best guess's",
+    "left out": "A left-out experiment, error over the best guess's",
     "coverage": "Measurements inside the 90 % band",
 }
-_MARKS = {"1A": 0.5, "error ratio": 1, "coverage": 0.9}
+_MARKS = {"1A": 0.5, "left out": 1, "coverage": 0.9}
+_THIN = {"linewidth": 0.6, "capsize": 0}
 
 
 def _values(results: Results, quoted: Quoted) -> pd.DataFrame:
@@ -30,7 +31,7 @@ def _values(results: Results, quoted: Quoted) -> pd.DataFrame:
         for name, lines in teams.items()
         for line, value in lines.items()
     ]
-    return pd.concat([*ours, pd.DataFrame(theirs)])[["measure", "set", "method", "value"]]
+    return pd.concat([*ours, pd.DataFrame(theirs)])[["measure", "set", "method", "value", "error"]]
 
 
 def build(results: Results, quoted: Quoted) -> Output:
@@ -52,7 +53,7 @@ def _bars(ax: Axes, values: pd.DataFrame) -> None:
     values = values.sort_values("set", kind="stable") if len(varying) == 2 else values
     labels = [", ".join(row) for row in values[varying].to_numpy()]
     colours = [VERMILION if method.startswith("auto") else GREY for method in values["method"]]
-    bars = ax.barh(labels, values["value"], 0.7, color=colours)
+    bars = ax.barh(labels, values["value"], 0.7, xerr=values["error"].fillna(0), color=colours, error_kw=_THIN)
     ax.bar_label(bars, fmt="%.3g", padding=2, bbox={"color": "white", "pad": 0.3})
     ax.margins(x=0.18)
     ax.invert_yaxis()

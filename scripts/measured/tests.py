@@ -12,7 +12,7 @@ from study_a.estimates import by_panel
 _NULLS = ("swapped", "shuffled")
 
 
-def _counts(results: Results) -> pd.DataFrame:
+def call_counts(results: Results) -> pd.DataFrame:
     """A row for each set and method. Only auto's scores are probabilities, so only it has the halves' counts."""
     rows = []
     for method in results.experiments["tests"]["networks"]:
@@ -27,15 +27,20 @@ def _counts(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows).sort_values("set", kind="stable")
 
 
+def planted_scores(results: Results) -> pd.DataFrame:
+    """A fit a row, with the name of its `row` in a figure."""
+    scores = results.scores("planted")
+    return scores.assign(row=scores["set"] + scores["test"].map({"plain": "", "loading": ", loading"}))
+
+
 def table(results: Results) -> Output:
     headings = {"confident": "Over 0.9 in a half", "back": "Back in the other"}
     called = {test: f"Calls, {test}" for test in ("real", *_NULLS)}
-    return Output(_counts(results)[["set", "method", *called, *headings]].rename(columns=called | headings))
+    return Output(call_counts(results)[["set", "method", *called, *headings]].rename(columns=called | headings))
 
 
 def build(results: Results) -> Output:
-    counts, planted = _counts(results), results.scores("planted")
-    planted["row"] = planted["set"] + planted["test"].map({"plain": "", "loading": ", loading"})
+    counts, planted = call_counts(results), planted_scores(results)
     ours = planted[planted["method"] == "auto"]
     swapped, shuffled = (
         counts[["set", "method"]].assign(value=counts[test] / counts["real"].clip(1)) for test in _NULLS

@@ -5,10 +5,11 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import sem
 
 from netcourse import Network
 from netcourse.evaluation import held_out
-from netcourse.evaluation.measured import recurring
+from netcourse.evaluation.measured import jackknifed, recurring
 from netcourse.models import drug_panel, hpn
 
 
@@ -38,6 +39,13 @@ def test_each_line_loses_one_drug_that_is_then_scored(factor, error, covered):
     assert set(forecast["experiment"]) == {c.name for c in data.courses} - seen == {f"line {n} x{n}" for n in (1, 2, 3)}
     assert held_out.errors(forecast)[held_out.PREDICTION] == pytest.approx(error)
     assert held_out.coverage(forecast) == covered
+    best_guess = held_out.errors(forecast).drop(held_out.PREDICTION).min()
+    assert held_out.relative_error(forecast)[0] == pytest.approx(error / best_guess)
+
+
+def test_the_jackknife_of_a_mean_is_its_usual_standard_error():
+    values = np.random.default_rng(0).normal(size=9)
+    assert jackknifed(np.mean, values) == pytest.approx((values.mean(), sem(values)))
 
 
 @pytest.mark.parametrize(("line", "plain", "swapped"), [("BT20", 0.341, 0.374), ("MCF7", 0.488, 0.508)])

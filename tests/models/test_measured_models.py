@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import netcourse
-from netcourse.evaluation.measured import downstream_auroc, ranked_by
+from netcourse.evaluation.measured import downstream_auroc, ranked_by, reference_auroc
 from netcourse.evaluation.scores import aligned, score_network
 from netcourse.models import hpn, measured, renge
 
@@ -31,6 +31,7 @@ def test_spearman_s_scores(public_data, name, edges, auroc, aupr, chance):
     scores = score_network(network, aligned(truth, network.names))
     assert (scores["true_edges"], round(scores["aupr_chance"], 3)) == (edges, chance)
     assert (scores["auroc"], scores["aupr"]) == pytest.approx((auroc, aupr), abs=0.006)
+    assert reference_auroc(network, truth)[0] == pytest.approx(scores["auroc"])
 
 
 @pytest.mark.parametrize(("line", "nodes", "auroc"), [("BT20", 46, 0.771), ("MCF7", 39, 0.888)])
@@ -38,7 +39,7 @@ def test_the_score_of_hpn_s_prior(public_data, line, nodes, auroc):
     data = load(public_data, line).data
     network = ranked_by(measured.prior(public_data, line), data.nodes)
     assert len(data.nodes) == nodes and hpn.TEST_DRUG not in data.treatments
-    assert round(downstream_auroc(network, hpn.MTOR, hpn.changed_by_test_drug(public_data, line)), 3) == auroc
+    assert round(downstream_auroc(network, hpn.MTOR, hpn.changed_by_test_drug(public_data, line))[0], 3) == auroc
 
 
 @pytest.mark.slow

@@ -17,6 +17,7 @@ from netcourse.core.network import Network
 from netcourse.core.prediction.courses import finite_mean, node_spreads
 from netcourse.core.prediction.validation import LeftOut, held_out, naive_guesses
 from netcourse.core.resampling import subset
+from netcourse.evaluation.measured import jackknifed
 
 type Fit = Callable[[TimeCourses], Network]
 
@@ -73,6 +74,16 @@ def errors(forecast: pd.DataFrame, by_node: bool = False) -> pd.Series[float]:
     """The RMSE of the prediction and of each guess: over all rows, or `by_node` and then averaged, as in HPN-DREAM."""
     squares = forecast.drop(columns=_NO_GUESSES).sub(forecast["measured"], axis=0).fillna(np.inf) ** 2
     return (squares.groupby(forecast["node"]).mean() ** 0.5).mean() if by_node else squares.mean() ** 0.5
+
+
+def relative_error(forecast: pd.DataFrame, by_node: bool = False) -> tuple[float, float]:
+    """The prediction's RMSE over that of the best guess, and its standard error over experiments."""
+
+    def ratio(experiments: list[str]) -> float:
+        found = errors(forecast[forecast["experiment"].isin(experiments)], by_node)
+        return float(found.pop(PREDICTION) / found.min())
+
+    return jackknifed(ratio, forecast["experiment"].unique().tolist())
 
 
 def coverage(forecast: pd.DataFrame) -> float:

@@ -1,13 +1,36 @@
 """Scores for measured data, where no full network is known."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from netcourse.core.arrays import Floats
 from netcourse.core.network import Network
-from netcourse.evaluation.scores import CONFIDENT, candidates, ranking_auroc
+from netcourse.evaluation.scores import CONFIDENT, aligned, candidates, ranking_auroc, scored_pairs
+
+
+def jackknifed[Unit](measure: Callable[[list[Unit]], float], units: Sequence[Unit]) -> tuple[float, float]:
+    """A measure of some independent units, and its standard error from leaving out each in turn (Tukey 1958).
+
+    >>> jackknifed(lambda values: sum(values) / len(values), [1, 3])
+    (2.0, 1.0)
+    """
+    every = list(units)
+    if len(every) < 2:
+        return measure(every), np.nan
+    partial = pd.Series([measure(every[:place] + every[place + 1 :]) for place in range(len(every))])
+    return measure(every), float(np.sqrt((len(every) - 1) * np.var(partial.dropna())))
+
+
+def reference_auroc(network: Network, truth: Network) -> tuple[float, float]:
+    """The AUROC over the pairs that a reference judges, and its standard error over targets."""
+    truth = aligned(truth, network.names)
+    scored = scored_pairs(network, truth)
+    return jackknifed(
+        lambda rows: ranking_auroc(network.score[rows][scored[rows]], truth.called[rows][scored[rows]]),
+        np.flatnonzero(scored.any(axis=1)).tolist(),
+    )
 
 
 def reach(score: Floats) -> Floats:
@@ -22,17 +45,22 @@ def reach(score: Floats) -> Floats:
     return best
 
 
-def downstream_auroc(network: Network, source: str, changed: pd.DataFrame) -> float:
-    """HPN-DREAM's score 1A: how well paths from an inhibited node rank the nodes that changed, on average.
+def downstream_auroc(network: Network, source: str, changed: pd.DataFrame) -> tuple[float, float]:
+    """HPN-DREAM's score 1A, and its standard error over nodes.
 
-    The inhibited node is ranked too, by its best loop. Self-edges do not count as loops.
+    The score is how well paths from an inhibited node rank the nodes that changed, on average over experiments. The
+    inhibited node is ranked too, by its best loop. Self-edges do not count as loops.
 
     Args:
         changed: Yes or no, with a row a node and a column an experiment.
     """
     names = list(network.names)
     strength = reach(np.where(candidates(len(names)), network.score, 0))[:, names.index(source)]
-    return float(np.mean([ranking_auroc(strength, experiment) for experiment in changed.loc[names].to_numpy().T]))
+    experiments = changed.loc[names].to_numpy().T
+    return jackknifed(
+        lambda nodes: float(np.mean([ranking_auroc(strength[nodes], moved[nodes]) for moved in experiments])),
+        range(len(names)),
+    )
 
 
 def ranked_by(prior: pd.DataFrame, names: Sequence[str]) -> Network:
