@@ -84,11 +84,15 @@ def reachable(dataset: str, source: Source) -> bool:
     return all(Path(address).is_file() for address in addresses)
 
 
-def fetch(dataset: str, folder: str | Path, source: Source) -> None:
-    """Put a data set's files under `folder`. Each appears once it matches its checksum, and is never fetched again."""
+def fetch(dataset: str, folder: str | Path, source: Source, under: str = "") -> None:
+    """Put a data set's files in `folder`. Each appears once it matches its checksum, and is never fetched again.
+
+    Args:
+        under: Fetch only the files whose paths begin with this.
+    """
     for pinned in _pinned(dataset):
         file = Path(folder, pinned.path)
-        if file.is_file() and pinned.matches(file):
+        if not pinned.path.startswith(under) or (file.is_file() and pinned.matches(file)):
             continue
         file.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder) as staging:
