@@ -114,3 +114,15 @@ def test_few_courses_with_gaps_give_finite_predictions(wrong, courses):
     assert network.model.leans
     assert np.isfinite(network.predict(treat=["EGF"]).table.drop(columns="node")).all(axis=None)
     assert np.isfinite(network.model.curve(data.courses[0], 3)).all()
+
+
+def test_a_washout_is_the_same_whichever_times_are_reported_and_has_no_jump(wrong):
+    question = {"treat": ["EGF", "MEKi"], "during": {"MEKi": (1.5, 3)}, "context": "line 1"}
+    dense = wrong.predict(**question, times=[1.5, 1.51, 2, 3, 3.01, 5]).table.set_index("time")["value"]
+    np.testing.assert_allclose(wrong.predict(**question, times=[5]).table["value"], dense[5], atol=2e-3)
+    np.testing.assert_allclose(dense[[1.51, 3.01]], dense[[1.5, 3]], atol=0.03)
+
+
+def test_without_pretreatment_nothing_has_changed_at_first(wrong):
+    table = wrong.predict(treat=["EGF", "MEKi"], context="line 1", pretreated=False).table
+    np.testing.assert_allclose(table.query("time == 0")["change"], 0, atol=1e-9)

@@ -162,3 +162,21 @@ def test_a_line_without_an_untreated_course_is_said_to_lack_a_baseline():
 def test_impossible_questions_about_drugs_are_refused(question, words):
     with pytest.raises(InputError, match=words):
         cascade().predict(**{"context": "BT20"} | question)
+
+
+def test_what_is_given_before_the_first_time_has_acted_for_that_long():
+    def b(window):
+        return values(chain().predict(block={"a": 0.25}, during={"a": window}, times=[0, 1]))[:, 1]
+
+    fallen = 0.75 * (1 - np.exp(-2))
+    np.testing.assert_allclose(b((-2, 9)), 0.25 + 0.75 * np.exp([-2, -3]), atol=2e-3)
+    np.testing.assert_allclose(b((-2, 0)), 1 - fallen * np.exp([0, -1]), atol=2e-3)
+    np.testing.assert_allclose(b((-3, -1)), 1 - fallen * np.exp([-1, -2]), atol=2e-3)
+    np.testing.assert_allclose(b((-np.inf, 0)), 1 - 0.75 * np.exp([0, -1]), atol=2e-3)
+
+
+def test_a_long_pretreatment_with_a_drug_is_the_settled_one():
+    network, question = cascade(), {"treat": ["EGF", "MEKi"], "context": "BT20"}
+    timed = network.predict(**question, during={"MEKi": (-50, np.inf)})
+    np.testing.assert_allclose(values(timed), values(network.predict(**question, pretreated=True)), atol=3e-3)
+    assert values(timed, "change")[0, 0] < -0.1

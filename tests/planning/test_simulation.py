@@ -10,7 +10,8 @@ from tests.planning.made import TIMES, random_sigmoid, study
 
 from netcourse.core.design import Intervention, Protocol, Track
 from netcourse.core.integration.linear import integrated_exponential
-from netcourse.core.integration.simulate import first_state, simulate
+from netcourse.core.integration.simulate import simulate
+from netcourse.core.integration.start import first_state
 from netcourse.core.prediction.draws import band, thinned
 from netcourse.models import random_linear
 from netcourse.models._linear import linear_course, linear_system

@@ -15,7 +15,8 @@ from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.design import Protocol, Schedule, under_fraction
 from netcourse.core.dynamics import Dynamics, noise_variance
 from netcourse.core.integration.linear import integrated_exponential
-from netcourse.core.integration.simulate import Blocked, first_state, prepared, simulate
+from netcourse.core.integration.simulate import Blocked, prepared, simulate
+from netcourse.core.integration.start import first_state
 from netcourse.core.prediction.courses import node_spreads, subdivided, time_span, top_doses
 from netcourse.core.sigmoid_dynamics import SigmoidDynamics
 from netcourse.planning.aims import Aim

@@ -13,7 +13,6 @@ from netcourse.core.integration.linear import integrated_exponential
 from netcourse.core.sigmoid_dynamics import SigmoidDynamics
 
 _LARGEST_EXACT = 100  # nodes; past this a matrix exponential costs more than small steps
-_NEWTON_STEPS = 20
 
 
 def simulate(
@@ -27,7 +26,7 @@ def simulate(
     steps = np.union1d(times, np.clip(np.append(protocol.switches(), knots), times[0], times[-1]))
     dynamics, plan = prepared(dynamics, data, protocol, steps)
     start, paired = dynamics.initial if start is None else start, bool(plan.gain.any())
-    states, sizes = np.hstack([start, *[dynamics.initial] * paired]), np.tile(_usual_sizes(dynamics, start), 1 + paired)
+    states, sizes = np.hstack([start, *[dynamics.initial] * paired]), np.tile(usual_sizes(dynamics, start), 1 + paired)
     if isinstance(dynamics, SigmoidDynamics):
         from netcourse.core.integration.sigmoid import sigmoid_courses  # Numba takes a while to import
 
@@ -132,34 +131,8 @@ def _courses(dynamics: Dynamics, plan: Schedule, states: Floats, sizes: Floats) 
     return levels
 
 
-def _usual_sizes(dynamics: Dynamics, start: Floats) -> Floats:
+def usual_sizes(dynamics: Dynamics, start: Floats) -> Floats:
     """A magnitude for each node; one that starts at 0 and has no noise borrows the largest."""
     sizes = np.fmax(np.fmax.reduce(np.abs(start)), dynamics.noise[0])
     largest = np.fmax.reduce(sizes, initial=0) or 1.0
     return np.asarray(np.fmax(sizes, 1e-3 * largest))
-
-
-@np.errstate(all="ignore")
-def first_state(dynamics: Dynamics, data: TimeCourses, protocol: Protocol, time: float, pretreated: bool) -> Floats:
-    """The state in which an experiment begins at a time, shape (draws, nodes).
-
-    If it is `pretreated`, the free nodes have settled under its knockdowns, blocks and drugs with known targets, as in
-    paper A's Eq. 43: they have moved until their rates are again the vehicle's, which are 0 if that began at rest.
-    """
-    drugs = tuple(each for each in protocol.inputs if each.name in data.targets)
-    dynamics, plan = prepared(dynamics, data, replace(protocol, inputs=drugs), np.array([time]))
-    held, initial, doses, activity = plan.held[0], dynamics.initial, plan.doses[0], plan.activity[0]
-    sudden = np.where(held, plan.gain[0] * initial + plan.offset[0], initial)
-    if not pretreated or held.all() or not (held.any() or doses.any() or activity.min() < 1):
-        return sudden
-    system, states, free = Blocked(dynamics, doses, activity, plan.log), sudden.copy(), np.flatnonzero(~held)
-    at_rest, sizes = dynamics.rates(initial, np.zeros_like(doses)), _usual_sizes(dynamics, initial)[free]
-    for _ in range(_NEWTON_STEPS):
-        jacobians = np.nan_to_num(system.jacobians(states)[:, free][:, :, free])
-        # A node that nothing restores, such as a constant one, would make the matrix singular.
-        jacobians -= (1e-12 * np.abs(jacobians.diagonal(0, 1, 2)).max() or 1.0) * np.eye(len(free))
-        move = np.linalg.solve(jacobians, (system.rates(states) - at_rest)[:, free, np.newaxis])[..., 0]
-        states[:, free] -= move
-        if not (np.abs(move) > 1e-6 * sizes).any():
-            break
-    return states

@@ -44,16 +44,29 @@ class Exposures:
     """Turns protocols into `Traits.exposure`. Drugs that block the same nodes are alike.
 
     Attributes:
+        times: Those that were measured.
         half_dose, top_dose: Shape (treatments,), as `dose_effect` takes them.
     """
 
     data: TimeCourses
+    times: Floats
     half_dose: Floats
     top_dose: Floats
 
     def of(self, protocol: Protocol, times: Floats) -> Floats:
-        """Shape (times, kinds): what has acted up to each time, and then what has been washed out."""
-        plan = schedule(protocol, self.data, np.append(times[0], np.nextafter(times[1:], -np.inf)))
+        """Shape (times, kinds): what acts at each time, and then what has been washed out.
+
+        The data cannot show a change sooner than the next sample, so each switch takes one step of their times.
+        """
+        switches, steps = protocol.switches(), np.diff(self.times)
+        jumps = np.diff(periods := self._from(protocol, np.append(switches.min(initial=0) - 1, switches)), axis=0)
+        lengths = steps[np.clip(np.searchsorted(self.times, switches, side="right") - 1, 0, len(steps) - 1)]
+        passed = np.clip((times[:, np.newaxis] - switches) / lengths, 0, 1)
+        return np.asarray((periods[0] + passed @ jumps).clip(0).round(9))
+
+    def _from(self, protocol: Protocol, times: Floats) -> Floats:
+        """What holds from each time to the next."""
+        plan = schedule(protocol, self.data, times)
         effects = dose_effect(plan.doses, self.half_dose, self.top_dose)
         blocked = 1 - plan.activity
         for column, label in enumerate(self.data.treatments):

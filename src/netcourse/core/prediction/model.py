@@ -11,7 +11,8 @@ from netcourse.core.arrays import Floats
 from netcourse.core.courses import Course, Scale, TimeCourses
 from netcourse.core.design import Protocol, schedule
 from netcourse.core.dynamics import Dynamics, noise_variance
-from netcourse.core.integration.simulate import first_state, prepared, simulate
+from netcourse.core.integration.simulate import prepared, simulate
+from netcourse.core.integration.start import first_state
 from netcourse.core.prediction.anchor import Anchor, common_times
 from netcourse.core.prediction.cautions import instability
 from netcourse.core.prediction.courses import (
@@ -219,9 +220,10 @@ class FittedModel:
     @cached_property
     def _exposures(self) -> Exposures:
         """Doses count as the model has them. A model without a dose curve takes them in proportion."""
+        times, top = common_times(self.data), top_doses(self.data)
         if isinstance(self.dynamics, SigmoidDynamics):
-            return Exposures(self.data, self.dynamics.half_dose, self.dynamics.top_dose)
-        return Exposures(self.data, 1e6 * top_doses(self.data), top_doses(self.data))
+            return Exposures(self.data, times, self.dynamics.half_dose, self.dynamics.top_dose)
+        return Exposures(self.data, times, 1e6 * top, top)
 
 
 def _normal_reach(level: float) -> float:

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from netcourse.core.arrays import Floats
-from netcourse.core.design import Protocol
+from netcourse.core.design import Intervention, Protocol
 from netcourse.core.errors import InputError
 from netcourse.core.integration.simulate import prepared
+from netcourse.core.integration.start import is_early
 from netcourse.core.prediction.cautions import extrapolations, instability, untried_drugs, untried_inhibitions
 from netcourse.core.prediction.courses import time_span
 from netcourse.core.prediction.model import FittedModel, Response
@@ -53,16 +54,28 @@ def predict(
         raise InputError(f"The level of a band is between 0 and 1, such as 0.9, not {level}.")
     reported, first = checked_times(data, times, until, np.linspace(0, 1, _POINTS)), time_span(data)[0]
     check_timing(protocol, first, reported[-1])
+    question = described(protocol, data)
     inhibitions = [*protocol.knockdowns, *protocol.blocks, *(e for e in protocol.inputs if e.name in data.targets)]
     if pretreated is None:
         pretreated = any(each.start == -math.inf and each.end == math.inf for each in inhibitions) and model.pretreated
-    pretreated = pretreated and any(each.start <= first < each.end for each in inhibitions)
+    elif not pretreated:
+        protocol = _begun_at(first, protocol)
+    if pretreated := pretreated and any(each.start <= first and not is_early(each, first) for each in inhibitions):
+        question += "; inhibited long before the first time"
 
     levels = model.simulate(protocol, reported, pretreated)
     response = model.respond(protocol, reported, levels, pretreated, level)
-    question = described(protocol, data) + ("; inhibited long before the first time" if pretreated else "")
     warnings = tuple(_warnings(model, protocol, reported, levels, response))
     return Prediction(_table(data.nodes, reported, response), question, warnings, level)
+
+
+def _begun_at(first: float, protocol: Protocol) -> Protocol:
+    """With a stated start, a prediction does not borrow the first samples of pretreated experiments."""
+
+    def begun(interventions: Sequence[Intervention]) -> tuple[Intervention, ...]:
+        return tuple(e if is_early(e, first) else e._replace(start=max(e.start, first)) for e in interventions)
+
+    return Protocol(protocol.context, begun(protocol.knockdowns), begun(protocol.blocks), begun(protocol.inputs))
 
 
 def _warnings(

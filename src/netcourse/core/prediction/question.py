@@ -51,9 +51,9 @@ def _windows(name: str, during: Windows) -> list[list[float]]:
 
 
 def check_timing(protocol: Protocol, first: float, last: float) -> None:
-    """Refuse an intervention that never acts between two times."""
+    """Refuse an intervention that begins too late to be seen."""
     interventions = (*protocol.knockdowns, *protocol.blocks, *protocol.inputs)
-    acting = {each.name for each in interventions if each.start <= last and each.end > first}
+    acting = {each.name for each in interventions if each.start <= last}
     if idle := [each.name for each in interventions if each.name not in acting]:
         raise InputError(f"The schedule of {idle[0]!r} lies outside the predicted times, {first:g} to {last:g}.")
 

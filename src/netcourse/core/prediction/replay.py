@@ -8,7 +8,8 @@ from netcourse.core.arrays import Floats
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.design import Intervention, Protocol
 from netcourse.core.dynamics import Dynamics, noise_variance
-from netcourse.core.integration.simulate import first_state, simulate
+from netcourse.core.integration.simulate import simulate
+from netcourse.core.integration.start import first_state
 from netcourse.core.prediction.courses import time_span
 from netcourse.core.prediction.draws import thinned
 
