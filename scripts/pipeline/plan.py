@@ -171,10 +171,10 @@ class Dataset:
 
     spec: Config
 
-    @property
-    def inputs(self) -> Config:
-        sheet = self.spec.get("read", {}).get("samples")
-        return {"files": self.spec["files"]} | ({"sample_sheet": sheet} if sheet else {})
+    def inputs(self, label: str) -> Config:
+        read, options = self.spec.get("read", {}), self.methods[label][1]
+        named = {"sample_sheet": read.get("samples"), "targets": read.get("targets"), "prior": options.get("prior")}
+        return {"files": self.spec["files"]} | {kind: file for kind, file in named.items() if isinstance(file, str)}
 
     @property
     def methods(self) -> dict[str, tuple[str, Config]]:

@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from netcourse.api import infer
     from netcourse.core.courses import Course, TimeCourses
     from netcourse.core.errors import InputError
     from netcourse.core.network import Network
-    from netcourse.inference import infer
     from netcourse.io.reading import read
     from netcourse.io.record import load
     from netcourse.planning.comparison import compare
@@ -22,7 +22,7 @@ _HOMES = {
     "Network": "core.network",
     "TimeCourses": "core.courses",
     "compare": "planning.comparison",
-    "infer": "inference",
+    "infer": "api",
     "load": "io.record",
     "read": "io.reading",
 }

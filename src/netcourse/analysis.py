@@ -2,7 +2,8 @@
 
 import hashlib
 import platform
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,8 @@ from netcourse.core.progress import step
 from netcourse.inference import infer
 from netcourse.io import reading
 from netcourse.io.folder import PICTURE, REPORT, check_folder, write_folder
-from netcourse.io.parsing.selection import CUT_DOWN, check_size, known_pairs, spelt_as_in
+from netcourse.io.parsing.selection import CUT_DOWN, check_size, kept_regulators, known_pairs
+from netcourse.io.priors import read_prior
 
 _KNOWN_EDGES = ("required", "forbidden", "likely")
 
@@ -45,19 +47,22 @@ def analyse(
     if left_out and not report:
         raise InputError("The left-out experiments go into the report. Drop either --leave-out or --no-report.")
     read, options = dict(read or {}), dict(options or {})
-    inputs = [Path(file) for file in [*files, read.get("samples")] if file]
+    named = [*files, read.get("samples"), read.get("targets"), options.get("prior")]
+    inputs = [Path(file) for file in named if isinstance(file, str | Path)]
     check_folder(Path(out), inputs)
     with step("Reading"):
         data = reading.read(list(files), **{"regulators": options.get("regulators")} | read)
     checksums = [{"path": str(path), "sha256": _checksum(path)} for path in inputs]
     provenance: dict[str, Any] = {"inputs": checksums, "read": read, "versions": _versions()}
-    on_read(data)
+    on_read(replace(data, notes=(*data.notes, *_unused_edges(data, options))))
     check_size(data)
     METHODS.check_options(method, options)
     options = _about(data, options)
+    provenance |= {"method": method, "options": METHODS.options(method) | options, "seed": seed}
+    if options.get("prior") is not None:
+        options["prior"] = read_prior(options["prior"], data.nodes)
     with step("Fitting"):
         network = _infer(data, method, seed, options)
-    provenance |= {"method": method, "options": METHODS.options(method) | options, "seed": seed}
     views = _views(network, seed, options, left_out) if report else {}
     with step("Writing the results"):
         write_folder(network, views, provenance, Path(out))
@@ -88,8 +93,17 @@ def _about(data: TimeCourses, options: dict[str, Any]) -> dict[str, Any]:
     """The options with prior knowledge narrowed to the data's nodes, and spelt as the data spells them."""
     known: dict[str, Any] = {name: known_pairs(data, options[name]) for name in _KNOWN_EDGES if options.get(name)}
     if options.get("regulators") is not None:
-        known["regulators"] = spelt_as_in(data, options["regulators"], catalogue=True)
+        known["regulators"] = kept_regulators(data, options["regulators"])
     return options | known
+
+
+def _unused_edges(data: TimeCourses, options: Mapping[str, Any]) -> Iterator[str]:
+    for name in (name for name in _KNOWN_EDGES if options.get(name)):
+        if (used := len(known_pairs(data, options[name]))) < (given := len(options[name])):
+            yield (
+                f"--{name} uses {used:,} of its {given:,} edges, since the others name nodes that are not in the data."
+                + " --prior also follows paths through those." * (name != "forbidden")
+            )
 
 
 def _checksum(path: Path) -> str | None:

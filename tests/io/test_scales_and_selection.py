@@ -27,7 +27,7 @@ def test_values_that_may_be_ct_stop_the_reader_until_the_scale_is_given(table, s
 def test_a_heading_or_a_knockdown_settles_the_doubt(table):
     long = converted(table, lambda level: 25 - level).melt(list(table.columns[:5]), var_name="gene", value_name="Cq")
     assert scale_note(netcourse.read(long)).startswith("Scale: ct")
-    assert scale_note(netcourse.read(converted(table, lambda level: 20 + level))).startswith("Scale: linear")
+    assert scale_note(netcourse.read(converted(table, lambda level: 5 + 11 * level))).startswith("Scale: linear")
 
 
 def test_ratios_are_recognised(table):

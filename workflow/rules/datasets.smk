@@ -3,7 +3,7 @@
 
 rule infer_dataset:
     input:
-        unpack(lambda w: plan.datasets[w.dataset].inputs),
+        unpack(lambda w: plan.datasets[w.dataset].inputs(w.method)),
     output:
         others=[layout.dataset(file) for file in ALWAYS_WRITTEN if file not in (RECORD, REPORT)],
         record=layout.dataset(RECORD),

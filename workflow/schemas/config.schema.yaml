@@ -167,7 +167,7 @@ $defs:
       read:
         description: Keywords of netcourse.read.
         type: object
-        propertyNames: { enum: [samples, scale, decimal, nodes, regulators, most_variable] }
+        propertyNames: { enum: [samples, scale, decimal, nodes, regulators, most_variable, columns, targets] }
       predict:
         description: Under a name for each prediction, keywords of Network.predict.
         type: object

@@ -1,7 +1,20 @@
 """`netcourse check`: read the data and fit nothing."""
 
 from netcourse.cli.console import say
-from netcourse.cli.options import Data, Decimal, MostVariable, Nodes, Regulators, Samples, Scale, names_in
+from netcourse.cli.options import (
+    Columns,
+    Data,
+    Decimal,
+    MostVariable,
+    Nodes,
+    Regulators,
+    Samples,
+    Scale,
+    Targets,
+    columns_in,
+    names_in,
+    targets_in,
+)
 
 
 def check(
@@ -12,11 +25,13 @@ def check(
     nodes: Nodes = None,
     regulators: Regulators = None,
     most_variable: MostVariable = None,
+    column: Columns = None,
+    targets: Targets = None,
 ) -> None:
     """Say what the files hold, and what their design cannot identify."""
     from netcourse.cli.summary import say_data
     from netcourse.evaluation.identifiability import design_limits
-    from netcourse.io.parsing.selection import CUT_DOWN, MAX_NODES, spelt_as_in
+    from netcourse.io.parsing.selection import CUT_DOWN, MAX_NODES, kept_regulators
     from netcourse.io.reading import read
 
     sources = names_in(regulators)
@@ -28,8 +43,11 @@ def check(
         nodes=names_in(nodes),
         regulators=sources,
         most_variable=most_variable,
+        columns=columns_in(column),
+        targets=targets_in(targets),
     )
-    spelt_as_in(courses, sources or (), catalogue=True)
+    if sources:
+        kept_regulators(courses, sources)
     say_data(courses)
     say()
     if len(courses.nodes) > MAX_NODES:

@@ -7,7 +7,21 @@ from typing import Annotated, Any
 import typer
 
 from netcourse.cli.console import showing_progress
-from netcourse.cli.options import Data, Decimal, MostVariable, Nodes, Regulators, Samples, Scale, edges_in, names_in
+from netcourse.cli.options import (
+    Columns,
+    Data,
+    Decimal,
+    MostVariable,
+    Nodes,
+    Regulators,
+    Samples,
+    Scale,
+    Targets,
+    columns_in,
+    edges_in,
+    names_in,
+    targets_in,
+)
 from netcourse.core.errors import InputError
 
 
@@ -30,6 +44,11 @@ def infer(
     nodes: Nodes = None,
     regulators: Regulators = None,
     most_variable: MostVariable = None,
+    column: Columns = None,
+    targets: Targets = None,
+    prior: Annotated[
+        Path | None, typer.Option(help="A pathway map: SIF, or a table of sources and targets such as OmniPath's.")
+    ] = None,
     required: Annotated[str | None, _edges("are known to exist")] = None,
     likely: Annotated[str | None, _edges("probably exist")] = None,
     forbidden: Annotated[str | None, _edges("cannot exist")] = None,
@@ -42,11 +61,14 @@ def infer(
     from netcourse.analysis import analyse
     from netcourse.cli.summary import say_data, say_result
 
-    read = {"samples": samples, "scale": scale, "decimal": decimal, "nodes": names_in(nodes)}
+    read: dict[str, Any] = {"samples": samples, "scale": scale, "decimal": decimal, "nodes": names_in(nodes)}
+    read |= {"columns": columns_in(column), "targets": targets_in(targets)}
     known = {"required": required, "likely": likely, "forbidden": forbidden}
     options = dict(map(_method_option, option or [])) | {kind: edges_in(text) for kind, text in known.items() if text}
     if regulators is not None:
         options["regulators"] = names_in(regulators)
+    if prior is not None:
+        options["prior"] = prior
     with showing_progress(cores):
         network = analyse(
             data,

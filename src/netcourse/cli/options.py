@@ -1,6 +1,7 @@
 """The arguments that `check` and `infer` share, and the reading of lists from the command line."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 
 from netcourse.core.errors import InputError
 
-Data = Annotated[list[Path], typer.Argument(help="CSV, TSV or Excel files of time courses.", show_default=False)]
+Data = Annotated[list[Path], typer.Argument(help="CSV, TSV, Excel or .h5ad files of time courses.", show_default=False)]
 Samples = Annotated[Path | None, typer.Option(help="A sample sheet, for a table of genes by samples.")]
 Scale = Annotated[
     str | None, typer.Option(help="What the values are: linear, log, ct, fold-change or counts. Usually recognised.")
@@ -19,6 +20,47 @@ Regulators = Annotated[
     str | None, typer.Option(metavar="LIST", help="Only these nodes act on others: A,B,C or a file with one a line.")
 ]
 MostVariable = Annotated[int | None, typer.Option(metavar="N", help="Keep the N most variable nodes.")]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ROLE=HEADING", help="What a column holds, as in context=Patient. May be repeated."),
+]
+Targets = Annotated[
+    list[str] | None,
+    typer.Option(metavar="DRUG=NODES", help="The nodes that a drug blocks, or a file of such. May be repeated."),
+]
+
+
+def columns_in(texts: list[str] | None) -> dict[str, list[str]]:
+    """The headings of each role.
+
+    >>> columns_in(["treatment=Drug", "treatment=Ligand", "time=Day"])
+    {'treatment': ['Drug', 'Ligand'], 'time': ['Day']}
+    """
+    columns: dict[str, list[str]] = {}
+    for text in texts or ():
+        role, equals, heading = text.partition("=")
+        if not equals:
+            raise InputError(f"--column {text} is not understood. Write ROLE=HEADING, as in context=Patient.")
+        columns.setdefault(role.strip(), []).append(heading.strip())
+    return columns
+
+
+def targets_in(texts: list[str] | None) -> dict[str, list[str]] | Path:
+    """Each drug's targets, or the file that lists them.
+
+    >>> targets_in(["U0126=MEK1,MEK2,PLX=RAF", "AZD=mTOR"])
+    {'U0126': ['MEK1', 'MEK2'], 'PLX': ['RAF'], 'AZD': ['mTOR']}
+    """
+    if texts and len(texts) == 1 and _names_a_file(texts[0]):
+        return Path(texts[0])
+    targets: dict[str, list[str]] = {}
+    for text in texts or ():
+        if "=" not in text:
+            raise InputError(f"--targets {text} is not understood. Write DRUG=NODE,NODE for each drug, or one file.")
+        for entry in re.split(r"[,;](?=[^,;=]+=)", text):
+            drug, _, nodes = entry.partition("=")
+            targets.setdefault(drug.strip(), []).extend(names_in(nodes) or ())
+    return targets
 
 
 def names_in(text: str | None) -> list[str] | None:
@@ -36,20 +78,26 @@ def names_in(text: str | None) -> list[str] | None:
     return [name.strip() for name in text.replace(";", ",").split(",") if name.strip()]
 
 
-def edges_in(text: str) -> list[tuple[str, str]]:
-    """The edges in a file, or else in the text itself.
+def edges_in(text: str) -> list[tuple[str, str] | tuple[str, str, int]]:
+    """The edges in a file, or else in the text itself, each with its sign if one is stated.
 
-    >>> edges_in("MEK:ERK, ERK->RAF")
-    [('MEK', 'ERK'), ('ERK', 'RAF')]
+    >>> edges_in("MEK:ERK, RAF->MEK, ERK:RAF:-")
+    [('MEK', 'ERK'), ('RAF', 'MEK'), ('ERK', 'RAF', -1)]
     """
     if _names_a_file(text):
         from netcourse.io.reference import read_edges
 
-        return [(edge.source, edge.target) for edge in read_edges(text) if edge.effect != 0]
-    pairs = [edge.split("->" if "->" in edge else ":") for edge in text.split(",")]
-    if any(len(pair) != 2 for pair in pairs):
-        raise InputError(f"{text!r} is not a file or a list of edges. Write them as SOURCE:TARGET,SOURCE:TARGET.")
-    return [(source.strip(), target.strip()) for source, target in pairs]
+        edges = [(edge.source, edge.target, edge.sign) for edge in read_edges(text) if edge.effect != 0]
+    else:
+        edges = []
+        for edge in text.split(","):
+            name, sign = re.subn(r":\s*[+-]\s*$", "", edge)
+            if len(ends := name.split("->" if "->" in name else ":")) != 2:
+                raise InputError(
+                    f"{text!r} is no file or list of edges. Write SOURCE:TARGET,SOURCE:TARGET, or A:B:- if signed."
+                )
+            edges.append((ends[0].strip(), ends[1].strip(), sign and int(f"{edge.strip()[-1]}1")))
+    return [edge if edge[2] else edge[:2] for edge in edges]
 
 
 def _names_a_file(text: str) -> bool:

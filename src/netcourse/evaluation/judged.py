@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from netcourse.core.arrays import Bools
-from netcourse.io.reference import Edge
+from netcourse.io.parsing.edge_lists import Edge
 
 Scope = Literal["listed", "sources", "named", "all"]
 

@@ -1,42 +1,20 @@
-"""Reads lists of edges and names: reference networks, what a user knows beforehand, and our own edges.tsv."""
+"""Reads lists of edges and names: reference networks, known edges, and our own edges.tsv."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from netcourse.core.courses import natural_key
 from netcourse.core.errors import InputError
 from netcourse.core.network import Network
-from netcourse.io.parsing.headings import words
-from netcourse.io.parsing.numbers import parse_number
-from netcourse.io.parsing.samples import spellings
-from netcourse.io.parsing.sheets import Sheet, open_sheets
-from netcourse.io.parsing.tables import find_table, label
+from netcourse.io.parsing.edge_lists import Edge, file_edges, text_rows
+from netcourse.io.parsing.finding import find_table
+from netcourse.io.parsing.labels import spellings
+from netcourse.io.parsing.sheets import open_sheets
+from netcourse.io.parsing.vocabulary import words
 
-_HEADINGS = {
-    "source": "source|from|regulator|tf|gene1|gene 1|node1|node 1|source node|source gene|parent|cause",
-    "target": "target|to|gene2|gene 2|node2|node 2|target node|target gene|child|regulated",
-    "effect": "weight|sign|type|interaction|effect|mode|mor|relation|regulation|edge|value|exists",
-    "called": "called",
-}
 _LIST_HEADINGS = "node|nodes|gene|genes|name|names|symbol|gene symbol|protein|regulator|regulators"
-_EFFECTS = {
-    1.0: "+|->|activates|activation|activator|activate|positive|up|promotes|induces|stimulates|stimulation",
-    -1.0: "-|−|–|inhibits|inhibition|inhibitor|inhibit|represses|repression|repressor|negative|down",
-    0.0: "false|no|none|absent",
-}
-_EFFECT_OF = {word: effect for effect, spellings in _EFFECTS.items() for word in spellings.split("|")} | {"-|": -1.0}
-
-
-class Edge(NamedTuple):
-    """`effect` is 0 for an edge that is stated to be absent, and NaN for one whose sign is not stated."""
-
-    source: str
-    target: str
-    effect: float
 
 
 def read_edges(path: str | Path) -> list[Edge]:
@@ -44,16 +22,9 @@ def read_edges(path: str | Path) -> list[Edge]:
 
     A node that SIF lists alone comes as an absent edge to itself. A column of nothing but 0 and 1 states no signs.
     """
-    rows = _rows(open_sheets(path)[0])
-    stated = _from_sif(rows, path) if Path(path).suffix.lower() == ".sif" else _from_columns(rows, path)
-    if not stated:
-        raise InputError(f"{path} lists no edges. Give each a row with its source and its target.")
-    unsigned = {text for _, _, text in stated} <= {"0", "1", "0.0", "1.0", ""}
-    spelt, effects = spellings(name for row in stated for name in row[:2]), [_effect(text) for _, _, text in stated]
-    return [
-        Edge(spelt[source], spelt[target], np.nan if unsigned and effect else effect)
-        for (source, target, _), effect in zip(stated, effects, strict=True)
-    ]
+    edges = file_edges(Path(path))
+    spelt = spellings(name for edge in edges for name in edge[:2])
+    return [edge._replace(source=spelt[edge.source], target=spelt[edge.target]) for edge in edges]
 
 
 def read_network(path: str | Path, nodes: Sequence[str] | None = None) -> Network:
@@ -85,7 +56,7 @@ def read_result(path: str | Path) -> Network:
     where = tuple([positions[name] for name in names] for names in ends)
     matrices = {name: np.full((len(positions),) * 2, np.nan) for name in ("weight", "score") if name in columns}
     for name, matrix in matrices.items():
-        matrix[where] = table.numbers([columns[name]])[:, 0]
+        matrix[where] = table.numbers(columns[name])
     called = np.zeros((len(positions),) * 2, bool)
     called[where] = [text.casefold() in ("true", "1", "yes") for text in table.labels(columns["called"])]
     flags = {"forbidden": np.zeros_like(called)}
@@ -98,62 +69,6 @@ def read_result(path: str | Path) -> Network:
 def read_names(path: str | Path) -> list[str]:
     """The names in a file's only row, or else in its first column, less a heading such as "gene"."""
     sheet = open_sheets(path)[0]
-    rows = [list(filter(None, row)) for row in _rows(sheet).values()]
+    rows = [list(filter(None, row)) for row in text_rows(sheet).values()]
     names = rows[0] if len(rows) == 1 else [" ".join(row) if sheet.delimiter == " " else row[0] for row in rows]
     return names[1:] if names and words(names[0]) in _LIST_HEADINGS.split("|") else names
-
-
-def _rows(sheet: Sheet) -> dict[int, list[str]]:
-    rows = {line: [label(cell) for cell in row] for line, row in sheet.rows.items()}
-    return {line: row for line, row in rows.items() if any(row) and not row[0].startswith("#")}
-
-
-def _effect(text: str) -> float:
-    try:
-        return _EFFECT_OF[text.casefold()] if text.casefold() in _EFFECT_OF else parse_number(text, ".")
-    except ValueError:
-        return np.nan
-
-
-def _from_sif(rows: dict[int, list[str]], path: str | Path) -> list[tuple[str, str, str]]:
-    stated = []
-    for line, row in rows.items():
-        source, *rest = filter(None, row)
-        if len(rest) == 1:
-            raise InputError(f"{path}, line {line}: write a source, an interaction and one or more targets.")
-        stated += [(source, target, rest[0]) for target in rest[1:]] or [(source, source, "0")]
-    return stated
-
-
-def _from_columns(rows: dict[int, list[str]], path: str | Path) -> list[tuple[str, str, str]]:
-    columns = {"source": 0, "target": 1, "effect": 2}
-    for line, row in list(rows.items())[:20]:
-        named = {r: c for r, keys in _HEADINGS.items() for key in keys.split("|")[::-1] for c in _headed(row, key)}
-        if {"source", "target"} <= named.keys() and not row[-1].isdigit():
-            columns, rows = named, {number: row for number, row in rows.items() if number > line}
-            break
-    else:
-        if rows and all(
-            len(row) == 3 and row[1].casefold() in _EFFECT_OF.keys() | {"1", "-1"} for row in rows.values()
-        ):
-            columns = {"source": 0, "effect": 1, "target": 2}
-    stated = []
-    for line, row in rows.items():
-        cells = {role: row[column] for role, column in columns.items() if column < len(row)}
-        if cells.get("source") and cells.get("target"):
-            _check_effect(cells.get("effect", ""), f"{path}, line {line}")
-            absent = _effect(cells.get("called", "")) == 0
-            stated.append((cells["source"], cells["target"], "0" if absent else cells.get("effect", "")))
-        elif stated and line != max(rows):
-            raise InputError(f"{path}, line {line}: an edge needs a source and a target. Complete or delete the line.")
-    return stated
-
-
-def _check_effect(text: str, place: str) -> None:
-    """Any word may name a kind of edge, but a number must be readable."""
-    if re.fullmatch(r"\W*\d[\d\W]*", text) and np.isnan(_effect(text)):
-        raise InputError(f"{place}: {text!r} is not a sign or a weight. Write +, -, 0 or a number.")
-
-
-def _headed(row: list[str], key: str) -> list[int]:
-    return [column for column, heading in enumerate(row) if words(heading) == key]

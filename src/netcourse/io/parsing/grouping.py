@@ -1,235 +1,212 @@
-"""Sorts samples into experiments and replicates."""
+"""Sorts samples into experiments."""
 
-import zlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from netcourse.core.arrays import Bools, Floats
-from netcourse.core.courses import Course, TimeCourses, natural_key
+from netcourse.core.arrays import Bools, Ints
 from netcourse.core.errors import InputError
 from netcourse.core.wording import listed
-from netcourse.io.parsing.conditions import Condition, conditions
-from netcourse.io.parsing.samples import Measurements, Sample, spellings
-from netcourse.io.parsing.times import in_one_unit
+from netcourse.io.parsing import names
+from netcourse.io.parsing.design import CELLS_OTHERWISE, Design, crowding
+from netcourse.io.parsing.knockdowns import Perturbed
+from netcourse.io.parsing.labels import Labels, codes, count_distinct, first_rows, mapped, occurrence, parts
+from netcourse.io.parsing.limits import check_limit
+from netcourse.io.parsing.treatments import Doses
+from netcourse.io.parsing.vocabulary import SETTING, words
 
-_REMEDY = "Name each row's time course in a column headed 'experiment'."
-
-
-class _Row(NamedTuple):
-    sample: Sample
-    time: float
-    condition: Condition
-    values: Floats
-    censored: Bools
-
-    @property
-    def replicate(self) -> str:
-        return self.sample.design.get("replicate", "").casefold()
-
-    @property
-    def measured(self) -> bool:
-        return bool(np.isfinite(self.values).any())
+REMEDY = "Name each row's time course in a column headed 'experiment', or give --column experiment=HEADING."
 
 
-class _Group(NamedTuple):
-    """Rows that may be one experiment, with the parts of its name."""
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The rows of one experiment.
 
-    name: tuple[str, ...]
-    rows: list[_Row]
+    Attributes:
+        name: The parts of its name.
+        labels: The labels without a role that set it apart.
+        start: Rows of other experiments that stand for its first time.
+    """
 
-    @property
-    def title(self) -> str:
-        unnamed = "vehicle" if "perturbed" in self.rows[0].sample.design else "course"
-        return ", ".join(filter(None, self.name)) or unnamed
+    rows: Ints
+    name: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    start: Ints | None = None
 
-    def split(self, parts: dict[str, list[_Row]]) -> list[_Group]:
-        return [_Group((*self.name, name), rows) for name, rows in parts.items()]
-
-
-def time_courses(found: Measurements, notes: list[str]) -> TimeCourses:
-    """Group by sheet and experiment, or else by what was perturbed; then by whatever else sets courses apart."""
-    samples = found.samples
-    times, unit = in_one_unit([s.time for s in samples], [s.place for s in samples], found.time_unit)
-    censored = np.zeros(found.values.shape, bool) if found.censored is None else found.censored
-    rows = list(
-        map(
-            _Row, samples, times.tolist(), conditions(samples, found.nodes, notes), found.values, censored, strict=False
-        )
-    )
-    groups = _named_groups(rows)
-    groups = [part for group in groups for part in _by_context(group)]
-    for heading in dict.fromkeys(heading for sample in samples for heading in sample.settings):
-        groups = [part for group in groups for part in _by_setting(group, heading, notes)]
-    groups = [part for group in groups for part in _by_run(group, notes)]
-    groups = [part for group in groups for part in _by_treatment(group)]
-    if empty := [group for group in groups if not any(row.measured for row in group.rows)]:
-        notes.append(f"Left out the experiments that have no values: {listed(group.title for group in empty)}.")
-    courses = tuple(_course(group, notes) for group in groups if any(row.measured for row in group.rows))
-    repeats = Counter(course.name for course in courses)
-    named = (replace(c, name=f"{c.name} ({n})") if repeats[c.name] > 1 else c for n, c in enumerate(courses, 1))
-    return TimeCourses(tuple(found.nodes), tuple(named), time_unit=unit)
+    def split(self, pieces: Iterable[Ints], name: Callable[[int], str]) -> list[Group]:
+        """A group for each piece, named after its first row."""
+        pieces = list(pieces)
+        if len(pieces) == 1:
+            return [self]
+        return [replace(self, rows=rows, name=(*self.name, name(int(rows[0])))) for rows in pieces]
 
 
-def _by[Key: Hashable](rows: Iterable[_Row], key: Callable[[_Row], Key]) -> dict[Key, list[_Row]]:
-    parts: dict[Key, list[_Row]] = {}
-    for row in rows:
-        parts.setdefault(key(row), []).append(row)
-    return parts
+def experiments(design: Design, copies: Bools, by_condition: bool, notes: list[str]) -> list[Group]:
+    """Split by the labels that name courses, then by whatever else sets them apart. `copies` never begin a course."""
+    labels = design.sheet, design.experiment, design.context, design.subject, design.perturbed
+    check_limit(count_distinct(*labels), "experiments", design.samples.place(0).rpartition(",")[0], REMEDY)
+    groups = _named(design)
+    for own, kind in ((design.context, "context"), (design.subject, "subject")):
+        groups = [part for group in groups for part in _by_identity(group, own, design.samples.headings.get(kind, ""))]
+    groups = [part for group in groups for part in _by_knockdown(group, design)]
+    for heading, own in sorted(design.others.items()):
+        groups = _by_setting(groups, heading, own, design, notes)
+    groups = [part for group in groups for part in _by_treatment(group, design, copies, by_condition)]
+    if "sample" in design.samples.labels and not design.cells and any(_has_twins(group, design) for group in groups):
+        stems = mapped(names.stem, design.samples["sample"])
+        groups = _by_setting(groups, "", stems, design, notes)
+    if design.cells or by_condition:
+        return groups
+    return [part for group in groups for part in _by_run(group, design, copies, notes)]
 
 
-def _named_groups(rows: list[_Row]) -> list[_Group]:
-    spelt = spellings(row.sample.design.get("experiment", "") for row in rows)
-
-    def key(row: _Row) -> tuple[str, str, Hashable]:
-        name = spelt[row.sample.design.get("experiment", "")]
-        return row.sample.sheet, name, None if name else row.condition.perturbed
-
-    parts = _by(rows, key)
-    uses = Counter(name for _, name, _ in parts)
+def _named(design: Design) -> list[Group]:
+    pieces = parts(np.arange(len(design.times)), design.sheet, design.experiment)
+    keys = [(design.sheet[rows[0]], design.experiment[rows[0]]) for rows in pieces]
+    uses, named = Counter(name for _, name in keys), {sheet for sheet, name in keys if name}
     groups = []
-    for (sheet, name, _), part in parts.items():
-        if not name and any(other and sheet == its_sheet for its_sheet, other, _ in parts):
-            raise InputError(f"{part[0].sample.place}: the experiment is not named, while others are. Name it.")
-        perturbed = " + ".join(
-            f"{node} perturbed" if left is None else f"{node} at {100 * left:.4g} %"
-            for node, left in part[0].condition.perturbed
-        )
-        groups.append(_Group((name,) if name and uses[name] == 1 else (sheet, name or perturbed), part))
+    for rows, (sheet, name) in zip(pieces, keys, strict=True):
+        if not name and sheet in named and np.ptp(design.times[rows]) + design.times[rows[0]] > design.times.min():
+            raise InputError(
+                f"{design.samples.place(rows[0])}: the experiment is not named, while others are. Name it."
+            )
+        groups.append(Group(rows, (name,) if name and uses[name] == 1 else (sheet, name)))
     return groups
 
 
-def _by_context(group: _Group) -> list[_Group]:
-    parts = _by(group.rows, lambda row: row.sample.design.get("context", ""))
-    return group.split(parts) if len(parts) > 1 else [group]
+def _by_identity(group: Group, labels: Labels, heading: str) -> list[Group]:
+    return group.split(parts(group.rows, labels), lambda row: f"{heading} " * labels[row].isdigit() + labels[row])
 
 
-def _are_courses(parts: Iterable[list[_Row]]) -> bool:
-    """Whether there are several parts, each with several times, most of which another part has too."""
-    slots = [{(row.replicate, row.time) for row in rows} for rows in parts]
-    uses = Counter(slot for part in slots for slot in part)
-    return all(
-        len({time for _, time in part}) > 1 and 2 * sum(uses[s] > 1 for s in part) >= len(part) for part in slots
-    )
+def _by_knockdown(group: Group, design: Design) -> list[Group]:
+    def name(row: int) -> str:
+        perturbed: Perturbed = design.perturbed[row]
+        return " + ".join(f"{n} perturbed" if left is None else f"{n} at {100 * left:.4g} %" for n, left in perturbed)
+
+    pieces = parts(group.rows, design.perturbed)
+    if not design.experiment[group.rows[0]]:
+        return [replace(group, rows=rows, name=(*group.name, name(rows[0]))) for rows in pieces]
+    return group.split(pieces, name) if design.cells or _are_courses(pieces, design) else [group]
 
 
-def _by_setting(group: _Group, heading: str, notes: list[str]) -> list[_Group]:
-    spelt = spellings(row.sample.settings.get(heading, "") for row in group.rows)
-    parts = _by(group.rows, lambda row: f"{heading} {spelt[row.sample.settings.get(heading, '')]}".strip())
-    if not _are_courses(parts.values()):
-        return [group]
-    notes.append(f"The column {heading!r} tells experiments apart.")
-    return group.split(parts)
+def _are_courses(pieces: list[Ints], design: Design) -> bool:
+    """Whether several pieces run side by side. Beside them may stand samples of the first time alone."""
+    if len(pieces) < 2 or 2 * len(pieces) > sum(map(len, pieces)) + 1:
+        return False
+    moments = [set(design.times[rows].tolist()) for rows in pieces]
+    first = min(map(min, moments))
+    courses = [own for own in moments if own != {first}]
+    uses = Counter(time for own in courses for time in own)
+    if len(courses) < 2 or min(map(len, courses)) < 2:
+        return False
+    return all(first in own for own in courses) or all(2 * sum(uses[t] > 1 for t in own) >= len(own) for own in courses)
 
 
-def _by_run(group: _Group, notes: list[str]) -> list[_Group]:
-    """Where nothing else says why times repeat, a course begins wherever time falls back."""
-    rows, design = group.rows, group.rows[0].sample.design
-    treated = len({row.condition.treatments for row in rows}) > 1
-    again = _first_return(rows)
-    if again is None or design.get("experiment") or ("perturbed" in design and not treated):
-        return [group]
-    starts = [0, *(number for number in range(1, len(rows)) if rows[number].time < rows[number - 1].time), len(rows)]
-    runs = [rows[start:end] for start, end in pairwise(starts)]
-    if "replicate" not in design and max(run[0].time for run in runs) < min(run[-1].time for run in runs):
-        notes.append("A new experiment begins wherever time falls back. If they are replicates, add that column.")
-        return group.split({f"run {number}": run for number, run in enumerate(runs, 1)})
-    if treated:
-        return [group]
-    raise InputError(
-        f"{again.sample.place}: the time {again.time:g} comes again, and the order of the rows does not show whether "
-        f"as a replicate or in another experiment. {_REMEDY}"
-    )
+def _by_setting(groups: list[Group], heading: str, labels: Labels, design: Design, notes: list[str]) -> list[Group]:
+    """Split by a column without a role where it marks whole courses. Where it tells samples apart otherwise, say so."""
 
-
-def _first_return(rows: list[_Row]) -> _Row | None:
-    """The first row at which a replicate comes back, with new values, to a time that it had left."""
-    for replicate in _by(rows, lambda row: (row.replicate, row.sample.design.get("batch"))).values():
-        seen = {replicate[0].time: replicate[0].values.tobytes()}
-        for before, row in pairwise(replicate):
-            if seen.setdefault(row.time, row.values.tobytes()) != row.values.tobytes() and row.time != before.time:
-                return row
-    return None
-
-
-def _by_treatment(group: _Group) -> list[_Group]:
-    def name(row: _Row) -> str:
-        return " + ".join(f"{label} {dose:g}".removesuffix(" 1") for label, dose in row.condition.treatments)
-
-    parts = _by(group.rows, lambda row: name(row) or "untreated")
-    ends = {max(row.time for row in rows) for rows in parts.values()}
-    return group.split(parts) if len(ends) == 1 and _are_courses(parts.values()) else [group]
-
-
-def _course(group: _Group, notes: list[str]) -> Course:
-    name, at_time = group.title, dict(sorted(_by(group.rows, lambda row: row.time).items()))
-    if len({row.time for row in group.rows if row.measured}) < 2:
-        raise InputError(
-            f"{group.rows[0].sample.place}: the experiment {name!r} has one time point, and needs at least two. Check "
-            "its name and times. If other experiments start from it, repeat its rows under each of their names."
+    def split(group: Group, pieces: list[Ints]) -> list[Group]:
+        own = group.split(
+            pieces, lambda row: labels[row] if labels[row] in (heading, "") else f"{heading} {labels[row]}"
         )
-    for rows in at_time.values():
-        for row in (row for row in rows if row.condition.treatments != rows[0].condition.treatments):
-            raise InputError(f"{row.sample.place}: {name!r} has other treatments at this time elsewhere. {_REMEDY}")
-    acting = [dict(rows[0].condition.treatments) for rows in at_time.values()]
-    treatments = {label: np.array([now.get(label, 0.0) for now in acting]) for label in sorted(set().union(*acting))}
-    slots = _replicates([_without_copies(rows, notes) for rows in at_time.values()])
-    values = np.full((len(slots), len(at_time), len(group.rows[0].values)), np.nan)
-    censored, batches = np.zeros(values.shape, bool), np.full(values.shape[:2], "", object)
-    for replicate, slot in enumerate(slots):
-        for time, row in slot.items():
-            values[replicate, time], censored[replicate, time] = row.values, row.censored
-            batches[replicate, time] = row.sample.design.get("batch", "")
-    return Course(
-        name,
-        np.array(list(at_time)),
-        values,
-        _perturbed(name, group.rows),
-        treatments,
-        group.rows[0].sample.design.get("context", ""),
-        batches.astype(str) if batches.any() else None,
-        censored if censored.any() else None,
+        return [replace(part, labels=(*part.labels, labels[part.rows[0]])) for part in own]
+
+    column = f"The column {heading!r}" if heading else "The first part of the samples' names"
+    if 2 * count_distinct(labels) > len(labels) + 1 or (design.cells and not SETTING.fullmatch(words(heading))):
+        notes += [f"{column} is not used. --column ROLE={heading} gives it a role."] * bool(heading)
+        return groups
+    pieces = [parts(group.rows, labels) for group in groups]
+    courses = [_are_courses(own, design) for own in pieces]
+    if not any(courses):
+        notes += [f"{column} sets no courses apart. --column ROLE={heading} gives it a role."] * bool(heading)
+        return [split(g, own)[0] if len(own) == 1 else g for g, own in zip(groups, pieces, strict=True)]
+    notes.append(f"{column} tells experiments apart." + f" If not: --column ignore={heading}." * bool(heading))
+    return [
+        part
+        for group, own, apart in zip(groups, pieces, courses, strict=True)
+        for part in (split(group, own) if apart or len(own) == 1 or not np.ptp(design.times[group.rows]) else [group])
+    ]
+
+
+def _has_twins(group: Group, design: Design) -> bool:
+    """Whether some samples have the same time and labels."""
+    return count_distinct(design.times[group.rows], design.replicate[group.rows]) < len(group.rows)
+
+
+def has_one_protocol(rows: Ints, design: Design) -> bool:
+    """Whether all rows of a time have the same treatments."""
+    times = design.times[rows]
+    return count_distinct(times, design.treatments[rows]) == count_distinct(times)
+
+
+def _by_treatment(group: Group, design: Design, copies: Bools, always: bool) -> list[Group]:
+    """Treatments that differ at one time belong to different courses. Otherwise they start and stop within one."""
+
+    def name(row: int) -> str:
+        doses: Doses = design.treatments[row]
+        return " + ".join(f"{label} {dose:g}".removesuffix(" 1") for label, dose in doses) or "untreated"
+
+    pieces = parts(group.rows, design.treatments)
+    if always:
+        return [replace(group, rows=rows, name=(*group.name, name(rows[0]))) for rows in pieces]
+    if has_one_protocol(group.rows, design):
+        return [group]
+    times = design.times[group.rows]
+    runs = [] if design.experiment[group.rows[0]] or design.cells else _runs(group, design, copies)
+    whole = all(design.times[rows[0]] == times.min() and has_one_protocol(rows, design) for rows in runs)
+    if whole and any(count_distinct(design.treatments[rows]) > 1 for rows in runs):
+        return [group]
+    second = np.unique(times)[:2].max()
+    early = all(design.times[rows].min() <= second for rows in pieces)
+    if design.cells or times.max() == second or (early and _are_courses(pieces, design)):
+        return group.split(pieces, name)
+    later = [rows for rows in pieces if design.times[rows].max() > times.min()]
+    return group.split(pieces, name) if len(later) == 1 else [group]
+
+
+def _runs(group: Group, design: Design, copies: Bools) -> list[Ints]:
+    """The rows cut wherever time falls back, if that gives courses that overlap and no column names replicates."""
+    rows = group.rows[~copies[group.rows]]
+    if not len(rows) or design.replicate[rows[0]]:
+        return []
+    times = design.times[rows]
+    cuts = np.flatnonzero(np.diff(times) < 0) + 1
+    if not len(cuts) or times[np.append(0, cuts)].max() >= times[np.append(cuts, 0) - 1].min():
+        return []
+    check_limit(len(cuts), "experiments", design.samples.place(0).rpartition(",")[0], REMEDY)
+    return np.split(group.rows, np.searchsorted(group.rows, rows[cuts]))
+
+
+def _by_run(group: Group, design: Design, copies: Bools, notes: list[str]) -> list[Group]:
+    """Where nothing else says why times repeat, a course begins wherever time falls back."""
+    rows, plain = group.rows[~copies[group.rows]], has_one_protocol(group.rows, design)
+    if not len(rows) or design.experiment[rows[0]] or ("perturbed" in design.samples.labels and plain):
+        return [group]
+    repeats = codes(design.replicate[rows], design.batch[rows] if plain else design.sheet[rows])
+    order = np.argsort(repeats, kind="stable")
+    visits = codes(repeats[order], design.times[rows[order]])
+    arrivals = np.flatnonzero(np.diff(visits, prepend=-1))
+    returns = rows[order[arrivals[occurrence(visits[arrivals]) > 0]]]
+    if not len(returns):
+        return [group]
+    if runs := _runs(group, design, copies):
+        notes.append("A new experiment begins wherever time falls back. If they are replicates, add that column.")
+        numbers = {int(own[0]): number for number, own in enumerate(runs, 1)}
+        return group.split(runs, lambda row: f"run {numbers[row]}")
+    if not plain or crowding(design.times[rows], repeats) >= CELLS_OTHERWISE:
+        return [group]
+    spare, row = listed(map(repr, design.others)), int(returns.min())
+    raise InputError(
+        f"{design.samples.place(row)}: the time {design.times[row]:g} comes again, and the order "
+        f"of the rows does not show whether as a replicate or in another experiment. {REMEDY}"
+        + f" These columns have no role: {spare}."
+        * bool(spare)
     )
 
 
-def _perturbed(name: str, rows: list[_Row]) -> dict[str, float]:
-    """What is perturbed throughout a course. One row is enough to say how much is left."""
-    left = dict(rows[0].condition.perturbed)
-    for row in rows:
-        own = dict(row.condition.perturbed)
-        left = {node: own.get(node) if fraction is None else fraction for node, fraction in left.items()}
-        if own.keys() != left.keys() or any(fraction not in (None, left[node]) for node, fraction in own.items()):
-            raise InputError(
-                f"{row.sample.place}: 'perturbed' or 'remaining' changes within the experiment {name!r}. Give all "
-                "its rows the same, or give these rows another experiment's name."
-            )
-    return {node: np.nan if fraction is None else fraction for node, fraction in left.items()}
-
-
-def _without_copies(rows: list[_Row], notes: list[str]) -> list[_Row]:
-    """A row that was pasted twice would pass for a replicate without noise. Rows normalised to 1 are no copies."""
-    kept: dict[Hashable, _Row] = {}
-    fullest = {row.replicate: row for row in sorted(rows, key=lambda row: np.isfinite(row.values).sum())}
-    for number, row in enumerate(rows):
-        measured, full = np.isfinite(row.values), fullest[row.replicate]
-        if row.replicate and row is not full and (row.values == full.values)[measured].all():
-            continue  # In long form, a copy repeats only some nodes.
-        varied = len(set(row.values[measured][:100])) > 1
-        kept.setdefault((row.replicate, row.values.tobytes()) if varied else number, row)
-    if len(kept) < len(rows):
-        notes.append("Left out rows that are exact copies of others.")
-    return list(kept.values())
-
-
-def _replicates(at_time: list[list[_Row]]) -> list[dict[int, _Row]]:
-    """Each replicate's rows by time. Rows that no label orders are ordered by a hash, never by their place."""
-    slots: dict[tuple[str, int], dict[int, _Row]] = {}
-    for time, rows in enumerate(at_time):
-        for label, repeats in _by(rows, lambda row: row.replicate).items():
-            for number, row in enumerate(sorted(repeats, key=lambda row: zlib.crc32(np.sort(row.values).tobytes()))):
-                slots.setdefault((label, number), {})[time] = row
-    return [slots[slot] for slot in sorted(slots, key=lambda slot: (natural_key(slot[0]), slot[1]))]
+def first_row_of_each_time(rows: Ints, design: Design) -> Ints:
+    """One of the rows for each of their times, in the order of time."""
+    firsts = rows[first_rows(codes(design.times[rows]))]
+    return firsts[np.argsort(design.times[firsts])]

@@ -1,189 +1,243 @@
-"""Recognises how a table is laid out, and reads the layouts that have no name of their own."""
+"""The three ways to lay out a study in one table: a row per sample, a row per value, and a row per node."""
 
-import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
 from netcourse.core.errors import InputError
 from netcourse.core.wording import listed
-from netcourse.io.parsing import formats
-from netcourse.io.parsing.columns import Rows, node_columns, spare_columns
-from netcourse.io.parsing.headings import DESIGN, is_annotation, role_of
-from netcourse.io.parsing.numbers import is_missing
-from netcourse.io.parsing.samples import Measurements, Sample, by_node, combine
-from netcourse.io.parsing.tables import Table
-from netcourse.io.parsing.times import IN_NAME, Time, parse_time
-
-_REPLICATE = re.compile(r"(?<![^\W_])(?:replicate|rep|r)[ _]?(\d+)(?![^\W_])", re.IGNORECASE)
-_REPLICATE_OF = re.compile(r"(?:(?P<name>.+?)[ _.(-]+)?(?:replicate|rep)[ _.]?(?P<number>\d+)\)?", re.IGNORECASE)
+from netcourse.io.parsing import names, vocabulary
+from netcourse.io.parsing.labels import (
+    Labels,
+    as_labels,
+    codes,
+    count_distinct,
+    first_rows,
+    mapped,
+    occurrence,
+    parts,
+    repeated,
+)
+from netcourse.io.parsing.limits import check_limit
+from netcourse.io.parsing.roles import DESIGN, IDENTITY, Request, Roles, describing_roles, measuring_roles, time_column
+from netcourse.io.parsing.samples import Measurements, Samples, combine, described, distinct_nodes
+from netcourse.io.parsing.table import Table
+from netcourse.io.parsing.times import parse_time
+from netcourse.io.parsing.vocabulary import role_of
 
 
 class NoTimesError(InputError):
     """A table that says nothing of time, such as a workbook's sheet of remarks."""
 
 
-def measurements(table: Table, wanted: Collection[str] = ()) -> Measurements:
-    """What a table holds, in whichever layout. `wanted` are nodes whatever their headings suggest."""
-    if formats.is_midas(table):
-        return formats.midas(table)
-    if formats.is_dlmra(table):
-        return formats.dlmra(table)
+def measurements(table: Table, request: Request) -> Measurements:
+    """What a table holds, in whichever layout."""
     if _has_row_of_times(table):
         table = table.transposed()
-    if "time" not in table.roles:
-        return _times_across(table)
-    columns = _value_columns(table)
-    found = _long(table, columns) if columns else _wide(table, wanted)
-    return replace(found, time_unit=table.time_unit)
+    if time_column(table, request) is None:
+        if len(named := names.designs(table.headings, table.decimal or ".")) > 1:
+            return _times_across(table, named, request)
+        table = _with_named_times(table, request)
+    roles = measuring_roles(table, request)
+    found = _long(roles) if roles.of("node") else _wide(roles)
+    roles.note()
+    return replace(
+        found,
+        layout=table.format or found.layout,
+        quantity=table.quantity or found.quantity,
+        cells=bool(roles.of("cell")),
+    )
 
 
-def node_names(table: Table, column: int) -> list[str]:
-    """A column that names a node in every row."""
-    names = table.labels(column)
-    if "" in names:
-        raise table.error(names.index(""), column, "the node's name is missing. Name it, or delete the row")
-    return names
-
-
-def name_column(table: Table, besides: Collection[int]) -> int:
-    """The column of node names in a table with a row per node."""
-    others = [c for c in range(len(table.headings)) if c not in besides and role_of(table.headings[c]) not in DESIGN]
-    if not others:
-        raise InputError(f"{table.origin} has no column headed 'time', and none that names nodes. Add one of them.")
-    named = [table.roles["node"]] if table.roles.get("node") in others else []
-    complete = [column for column in named if "" not in table.labels(column)]
-    return (complete or [column for column in others if not table.is_numeric(column)] or others)[0]
+def _no_times(table: Table, problem: str) -> NoTimesError:
+    return NoTimesError(
+        f"{table.origin} has no column headed 'time', and {problem}. The headings are "
+        f"{listed(map(repr, table.headings))}. Name the column of times with --column time=HEADING, head each column "
+        "of values with its time, or give a sample sheet with --samples."
+    )
 
 
 def _has_row_of_times(table: Table) -> bool:
     """Whether this is our layout on its side, with a row headed "time"."""
-    for first, *rest in [table.headings, *table.cells[:10].tolist()]:
-        if role_of(str(first)) == "time" and str(first) != "T" and all(map(parse_time, rest)):
-            return parse_time(table.cells[-1, 0]) is None
+    titles = table.part(np.arange(min(10, len(table.rows)))).only([0]).labels(0).tolist()
+    for position, title in enumerate([table.headings[0], *titles]):
+        if role_of(title) == "time" and len(title) > 1:
+            row = table.part(np.array([max(position - 1, 0)]))
+            cells = (row.labels(c)[0] if position else table.headings[c] for c in range(1, len(table.headings)))
+            if all(map(parse_time, cells)):
+                return parse_time(table.labels(0)[-1]) is None
     return False
 
 
-def _wide(table: Table, wanted: Collection[str]) -> Measurements:
-    columns = node_columns(table, wanted)
-    rows = Rows(table, sorted(set(spare_columns(table)) - set(columns))).samples()
-    times = [row.time.value for row in rows]
-    if table.headings[table.roles["time"]] == "T" and len(set(times)) == len(times) and min(times) % 1:
-        raise NoTimesError(f"{table.origin}: the column T may be a node or the time. Head the times 'time'.")
-    parts = []
-    for replicate, named in _by_replicate(table, columns).items():
-        nodes = [(name, f"{table.origin}, {table.columns[column]}") for column, name in named.items()]
-        part = by_node("a row per sample", _as_replicate(rows, replicate), nodes, table.numbers(list(named)))
-        below = [[cell.startswith("<") and not is_missing(cell) for cell in table.labels(c)] for c in named]
-        parts.append(replace(part, censored=by_node("", rows, nodes, np.array(below).T).values.astype(bool)))
-    return combine(parts)
+def _with_named_times(table: Table, request: Request) -> Table:
+    """A table whose rows have names such as WT_2h_rep1, with columns for what those say."""
+    for column in describing_roles(table, request).of("sample")[:1] or [0]:
+        labels = table.labels(column)
+        distinct = labels[first_rows(positions := codes(labels))].tolist()
+        named = {} if table.is_numeric(column) or not names.designs(distinct[:1]) else names.designs(distinct)
+        if len(named) == len(distinct):
+            said = {role: own[positions] for role, own in _said(list(named.values())).items()}
+            table = table.adding("time", mapped(names.time_text, said.pop("time")), "time")
+            for role, own in said.items():
+                if role not in map(role_of, table.headings):
+                    table = table.adding(role, own, role)
+            return replace(table, known={**table.known, column: "ignore"})
+    raise _no_times(table, "its headings are not times")
+
+
+def _said(named: Sequence[names.Named]) -> dict[str, Labels]:
+    """The labels of each role that some name gives."""
+    columns = zip(names.Named._fields, zip(*named, strict=True), strict=True)
+    return {role: as_labels(labels) for role, labels in columns if any(labels)}
+
+
+def _wide(roles: Roles) -> Measurements:
+    table, samples = roles.table, described(roles)
+    if samples.headings["time"] == "T" and roles.of("time")[0] in roles.guessed:
+        times = [time.value for time in samples["time"]]
+        if len(set(times)) == len(times) and min(times) % 1:
+            raise NoTimesError(
+                f"{table.origin}: the column T may be a node or the time. If it is the time: --column time=T."
+            )
+    found = []
+    for replicate, named in _by_replicate(table, roles.of("measured")).items():
+        columns, nodes = list(named), list(named.values())
+        values, censored, faulty = table.measurements(columns)
+        faults = {
+            nodes[n]: str(table.fault(int(faulty[n].argmax()), columns[n])) for n in np.flatnonzero(faulty.any(1))
+        }
+        part = Measurements("a row per sample", _as_replicate(samples, replicate), nodes, values.T, censored.T, faults)
+        found.append(distinct_nodes(part, table.origin, [table.columns[column] for column in columns].__getitem__))
+    return combine(found)
 
 
 def _by_replicate(table: Table, columns: list[int]) -> dict[str, dict[int, str]]:
     """For each replicate, its columns' names. Only headings that are all like ERK_rep1 make several replicates."""
-    matches = [match for column in columns if (match := _REPLICATE_OF.fullmatch(table.headings[column]))]
-    if len(matches) < len(columns):
-        return {"": {column: table.headings[column] for column in columns}}
-    replicates: dict[str, dict[int, str]] = {}
-    for column, match in zip(columns, matches, strict=True):
-        replicates.setdefault(match["number"], {})[column] = match["name"] or "value"
-    return replicates
+    replicates: dict[str, dict[int, str]] = defaultdict(dict)
+    for column in columns:
+        name, replicate = vocabulary.replicate_of(table.headings[column])
+        replicates[replicate][column] = name
+    return {"": {column: table.headings[column] for column in columns}} if "" in replicates else replicates
 
 
-def _as_replicate(rows: list[Sample], replicate: str) -> list[Sample]:
-    if not replicate:
-        return rows
-    return [replace(r, design=r.design | {"replicate": f"{r.design.get('replicate', '')} {replicate}"}) for r in rows]
+def _as_replicate(samples: Samples, replicate: str) -> Samples:
+    return samples.labelled(replicate=repeated(replicate, len(samples))) if replicate else samples
 
 
-def _value_columns(table: Table) -> list[int]:
-    """If the table is in long form, its column of values, or one for each replicate."""
-    if "node" not in table.roles:
-        return []
-    if table.is_numeric(table.roles["node"]):  # Either numbered genes, or a node that is called "protein".
-        names = table.labels(table.roles["node"])
-        if not all(map(str.isdigit, names)) or 2 * len(set(names)) > len(names):
-            return []
-    if "value" in table.roles:
-        return [table.roles["value"]]
-    numeric = [column for column in node_columns(replace(table, notes=[]), ()) if column != table.roles["node"]]
-    quantities = {name for named in _by_replicate(table, numeric).values() for name in named.values()}
-    return numeric if len(quantities) == 1 else []
+def _long(roles: Roles) -> Measurements:
+    table, node_of = roles.table, _node_names(roles.table, roles.of("node")[0])
+    _ignore_what_describes_nodes(roles, node_of)
+    rows, positions = described(roles), codes(node_of)
+    nodes = node_of[first_rows(positions)].tolist()
+    alike = codes(*(mapped(lambda label: str(label).casefold(), own) for own in rows.columns))
+    sample_of = codes(alike, occurrence(codes(alike, positions)))  # A node that comes again begins another replicate.
+    samples, found = rows.part(first_rows(sample_of)), []
+    check_limit(len(samples) * len(nodes), "values", f"{table.origin}, as a table of samples by nodes,")
+    for replicate, named in _by_replicate(table, roles.of("value")).items():
+        if len(named) > 1:
+            raise InputError(f"{table.origin} has several columns of values. Choose one with --column value=HEADING.")
+        (column,) = named
+        numbers = table.measurements([column])
+        values, censored = np.full((len(samples), len(nodes)), np.nan), np.zeros((len(samples), len(nodes)), bool)
+        values[sample_of, positions], censored[sample_of, positions] = numbers.values[0], numbers.censored[0]
+        faulty = np.flatnonzero(numbers.faulty[0])
+        faults = {node_of[row]: str(table.fault(row, column)) for row in faulty[first_rows(codes(positions[faulty]))]}
+        own = _as_replicate(samples, replicate)
+        found.append(Measurements("long form", own, nodes, values, censored, faults, table.headings[column]))
+    return combine(found)
 
 
-def _long(table: Table, columns: list[int]) -> Measurements:
-    names = node_names(table, table.roles["node"])
-    others = [other for other in spare_columns(table, "node") if other not in columns]
-    rows = Rows(table, [other for other in others if _describes_samples(table.labels(other), names)])
-    samples, positions = _distinct_samples(rows, names)
-    nodes = {name: position for position, name in enumerate(dict.fromkeys(names))}
-    parts = []
-    for replicate, named in _by_replicate(table, columns).items():
-        values = np.full((len(samples), len(nodes)), np.nan)
-        values[positions, [nodes[name] for name in names]] = table.numbers(list(named))[:, 0]
-        parts.append(Measurements("long form", _as_replicate(samples, replicate), list(nodes), values))
-    return replace(combine(parts), quantity=table.headings[columns[0]])
+def _node_names(table: Table, column: int) -> Labels:
+    labels = table.labels(column)
+    for row in np.flatnonzero(labels == ""):
+        raise table.error(int(row), column, "the node's name is missing. Name it, or delete the row")
+    return labels
 
 
-def _distinct_samples(rows: Rows, names: list[str]) -> tuple[list[Sample], list[int]]:
-    """The samples, and which one each row belongs to. A node that is measured again begins another replicate."""
-    samples, positions = list[Sample](), np.empty(len(names), int)
-    for alike in rows.groups():
-        seen, first = dict[str, int](), len(samples)
-        for row in alike:
-            replicate = seen[names[row]] = seen.get(names[row], -1) + 1
-            positions[row] = first + replicate
-            if first + replicate == len(samples):
-                samples.append(rows.sample(row))
-    # Keep the order of the file, in which stacked runs show.
-    order = np.argsort(np.unique(positions, return_index=True)[1])
-    return [samples[position] for position in order], np.argsort(order)[positions].tolist()
+def _ignore_what_describes_nodes(roles: Roles, nodes: Labels) -> None:
+    """A column describes samples if each label goes with most nodes, as a cell line does and a gene's ID does not."""
+    count = count_distinct(nodes)
+    for column in set(roles.of("other", *IDENTITY)) & roles.guessed:
+        labels = roles.table.labels(column)
+        if 2 * count_distinct(labels, nodes) <= count_distinct(labels) * count + (count > 1):
+            roles.roles[column] = "ignore"
 
 
-def _describes_samples(labels: list[str], nodes: list[str]) -> bool:
-    """Whether a column's labels each go with most nodes, as a cell line does and a gene's description does not."""
-    return 2 * len(set(zip(labels, nodes, strict=True))) > len(set(labels)) * len(set(nodes)) + 1
+def name_column(table: Table, request: Request, besides: Collection[int]) -> int:
+    """The column of node names in a table with a row per node."""
+    roles = describing_roles(table, request)
+    design = {c for c in roles.of(*DESIGN) if c not in roles.guessed or role_of(table.headings[c]) in DESIGN[:-2]}
+    others = [column for column in range(len(table.headings)) if column not in besides and column not in design]
+    if not others:
+        raise InputError(f"{table.origin} has no column headed 'time', and none that names nodes. Add one of them.")
+    for column in (column for column in roles.of("node") if column in others):
+        if column not in roles.guessed:
+            return column
+        labels = table.labels(column)
+        if not any(map(vocabulary.UNNAMED.__contains__, labels)):
+            return column
+    return ([column for column in others if not table.is_numeric(column)] or others)[0]
 
 
-def _times_across(table: Table) -> Measurements:
-    named = {c: sample for c, heading in enumerate(table.headings) if (sample := _sample_named(heading, table))}
-    before = [c for c in range(1, max(named, default=0)) if c not in named and c != table.roles.get("node")]
-    stray = [c for c in before if table.is_numeric(c) and not is_annotation(table.headings[c])]
-    if len(named) < 2 or stray:
-        raise NoTimesError(
-            f"{table.origin} has no column headed 'time', and "
-            + (f"{table.headings[stray[0]]!r} is not a time. " if named and stray else "its headings are not times. ")
-            + f"The headings are {listed(map(repr, table.headings))}. Add a time column, head each column of values "
-            "with its time, or give a sample sheet with --samples."
+def matrix(table: Table, column: int, columns: list[int], samples: Samples, layout: str) -> Measurements:
+    """A table with a row for each node that `column` names, and a column for each sample."""
+    nodes = _node_names(table, column).tolist()
+    if uncounted := sorted(vocabulary.UNCOUNTED.intersection(nodes)):
+        table.notes.append(f"Left out the reads that belong to no gene: {listed(uncounted)}.")
+        table = table.part(np.flatnonzero([node not in vocabulary.UNCOUNTED for node in nodes]))
+        nodes = table.labels(column).tolist()
+    values, censored, faulty = table.measurements(columns)
+    rows = np.flatnonzero(faulty.any(axis=0)).tolist()
+    faults = {nodes[row]: str(table.fault(row, columns[faulty[:, row].argmax()])) for row in rows}
+    quantity = table.quantity or _shared_scale([table.headings[column] for column in columns])
+    found = Measurements(table.format or layout, samples, nodes, values, censored, faults, quantity)
+    return distinct_nodes(found, table.origin, lambda row: f"{table.row_word} {table.rows[row]}")
+
+
+def _shared_scale(headings: list[str]) -> str:
+    """A heading, if all name one scale as "log2 0h" and "log2 2h" do. CT18 is a time of day."""
+    scales = {vocabulary.named_scale(names.without_time(heading)) for heading in headings}
+    return names.without_time(headings[0]) if len(scales) == 1 and "" not in scales else ""
+
+
+def _times_across(table: Table, named: dict[int, names.Named], request: Request) -> Measurements:
+    column = name_column(table, request, named)
+    roles = describing_roles(table, request)
+    for own in named:
+        roles.roles[own] = "measured"
+    for other in (c for c in roles.of("other") if c in roles.guessed and c != column and table.is_numeric(c)):
+        heading = table.headings[other]
+        is_sample = not (vocabulary.is_annotation(heading) or vocabulary.SETTING.fullmatch(vocabulary.words(heading)))
+        if is_sample and 0 < other < max(named):
+            raise _no_times(table, f"{heading!r} is not a time (--column ignore=HEADING leaves it out)")
+    roles.roles[:] = ["ignore" if role == "node" else role for role in roles.roles]
+    roles.roles[column] = "node"
+    _ignore_what_describes_nodes(roles, table.labels(column))
+    roles.note()
+    said, rows = _said(list(named.values())), described(roles)
+    if (titles := _group_titles(table, list(named))) is not None:
+        said["experiment"] = titles
+    if any(own.replicate for own in named.values()):
+        example = next(c for c, own in reversed(named.items()) if own.replicate)
+        table.notes.append(
+            f"Read the heading {table.headings[example]!r} as {names.spelt_out(named[example])}, and so on."
         )
-    column = name_column(table, named)
-    if unused := [h for c, h in enumerate(table.headings) if c not in (*named, column) and role_of(h) not in DESIGN]:
-        table.notes.append(f"Left out the columns that name no time: {listed(unused)}.")
-    names, values = node_names(table, column), table.numbers(list(named))
-    others = [c for c in spare_columns(table) if c not in named and _describes_samples(table.labels(c), names)]
-    rows, parts = Rows(table, others, [Time(0, "")] * len(names)), []
-    for group in rows.groups():
-        shared = rows.sample(group[0])
-        samples = [replace(s, design=s.design | shared.design, settings=shared.settings) for s in named.values()]
-        nodes = [(names[row], f"{table.origin}, {table.rows[row]}") for row in group]
-        parts.append(by_node("a row per node, with times across", samples, nodes, values[group].T))
-    return combine(parts)
+    found = []
+    for group in parts(np.arange(len(rows)), *rows.columns):
+        shared = rows.part(np.full(len(named), group[0]))
+        labels = shared.labels | {"place": repeated(f"{table.origin}, column", len(named))}
+        samples = replace(shared, numbers=np.array(list(named)) + 1, labels=labels).labelled(**said)
+        part = table if len(group) == len(rows) else table.part(group)
+        found.append(matrix(part, column, list(named), samples, "a row per node, with times across"))
+    return combine(found)
 
 
-def _sample_named(heading: str, table: Table) -> Sample | None:
-    """The sample that a heading such as 30, 2h or WT_2h_rep1 stands for."""
-    place = f"{table.origin}, column {heading!r}"
-    if time := parse_time(heading, decimal=table.decimal or "."):
-        return Sample(place, time, {})
-    found = list(IN_NAME.finditer(heading))
-    found = [match for match in found if not match[0][-1].isdigit()] or found
-    if len(found) != 1 or not (time := parse_time(found[0][0])):
+def _group_titles(table: Table, columns: list[int]) -> Labels | None:
+    """The experiments that a row above repeated times names, each over all its columns or over the first."""
+    titles = [table.above[-1][column] for column in columns] if table.above else [""]
+    if not titles[0] or len(set(titles) - {""}) < 2 or len({table.headings[c] for c in columns}) == len(columns):
         return None
-    before, after = heading[: found[0].start()], heading[found[0].end() :]
-    if numbered := re.fullmatch(r"(.*)[ _.-](\d+)", after):
-        after = f"{numbered[1]} rep{numbered[2]}"
-    rest = f"{before} {after}"
-    design = {"replicate": replicate[1]} if (replicate := _REPLICATE.search(rest)) else {}
-    experiment = " ".join(re.findall(r"[^\s_()]+", _REPLICATE.sub("", rest))).strip(" .-")
-    return Sample(place, time, design | ({"experiment": experiment} if experiment else {}))
+    return as_labels(accumulate(titles, lambda last, title: title or last))

@@ -1,68 +1,139 @@
-"""Files and data frames as grids of cells, each row with the number that its owner sees."""
+"""Files as grids of text, each row with the number that its owner sees."""
 
 import csv
 import datetime
 import gzip
 import io
 import unicodedata
+import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice, zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from netcourse.core.arrays import Ints
 from netcourse.core.errors import InputError
+from netcourse.io.parsing.limits import MOST, check_limit
+from netcourse.io.parsing.numbers import number_text
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Cell = str | float | None
-"""Text as it was typed, a number that a workbook or a data frame holds, or None past the end of a short line."""
+Column = Any
+"""An Arrow array of text, with nulls past the end of short lines, or of the numbers that a data frame holds."""
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DELIMITERS = "\t;,| "
 _LINES_SAMPLED = 60
+_LONG_FILE = 2000
+"""From this many lines on, Arrow's parser is tried first."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sheet:
     """A text file, a worksheet or a data frame.
 
     Attributes:
         origin: How messages refer to it.
         name: Names the experiment, where a sheet holds one.
-        rows: The rows that are not empty, by their number.
+        numbers: Each row's number. Empty rows are left out.
     """
 
     origin: str
     name: str
-    rows: dict[int, list[Cell]]
+    columns: list[Column]
+    numbers: Ints
     delimiter: str = ""
+
+    @cached_property
+    def filled(self) -> Ints:
+        """How many cells of each row hold something."""
+        counts = np.zeros(len(self.numbers), int)
+        for column in self.columns:
+            lengths = pc.binary_length(column) if pa.types.is_string(column.type) else pc.is_valid(column)
+            counts += np.asarray(lengths) > 0
+        return counts
+
+    def rows(self, positions: Ints | slice = slice(None)) -> list[list[str]]:
+        """These rows as text, each as long as its line."""
+        columns = (texts(column) for column in self.part(positions).columns)
+        return [[cell for cell in row if cell is not None] for row in zip(*columns, strict=True)]
+
+    def part(self, positions: Ints | slice) -> Sheet:
+        """These rows alone."""
+        return replace(self, columns=taken(self.columns, positions), numbers=self.numbers[positions])
+
+
+def taken(columns: Iterable[Column], rows: Ints | slice) -> list[Column]:
+    """These rows of each column, without a copy if they follow each other."""
+    if not isinstance(rows, slice) and len(rows) and (np.diff(rows) == 1).all():
+        rows = slice(int(rows[0]), int(rows[-1]) + 1)
+    if isinstance(rows, slice):
+        return [column[rows] for column in columns]
+    indices = pa.array(rows, pa.int64())
+    return [column.take(indices) for column in columns]
+
+
+def texts(column: Column) -> list[Any]:
+    """A column's cells as text, or None past the end of a line."""
+    cells: list[Any] = column.to_numpy(zero_copy_only=False).tolist()
+    return cells if pa.types.is_string(column.type) else list(map(cell_text, cells))
+
+
+def text_column(cells: Iterable[str | None]) -> Column:
+    """A column of these cells."""
+    return pa.array(list(cells), pa.string())
+
+
+def cell_text(value: Any) -> str:
+    """What a workbook or a data frame holds, as text that reads back as the same."""
+    if isinstance(value, datetime.timedelta):
+        return f"{value.total_seconds() / 3600!r} h"
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return number_text(value)
+    return unicodedata.normalize("NFC", str(value).strip())
+
+
+def grid_sheet(origin: str, name: str, rows: dict[int, Sequence[str]], delimiter: str = "") -> Sheet:
+    """A sheet from rows by their numbers."""
+    rows = {number: row for number, row in rows.items() if any(row)}
+    width = max(map(len, rows.values()), default=0)
+    check_limit(width, "columns", origin)
+    check_limit(width * len(rows), "values", origin)
+    columns = list(map(text_column, zip_longest(*rows.values())))
+    return Sheet(origin, name, columns, np.fromiter(rows, int), delimiter)
 
 
 def open_sheets(path: str | Path) -> list[Sheet]:
     """A text file, gzipped or not, or each visible sheet of a workbook. None of them is empty."""
     path = Path(path)
-    try:
-        content = path.read_bytes()
-        content = gzip.decompress(content) if path.suffix.lower() == ".gz" else content
-    except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"{path} cannot be read: {reason}. Give the path of a CSV, TSV or Excel file.") from error
+    content = _content(path)
     sheets = _worksheets(path, content) if content.startswith(_WORKBOOKS) else [_text_sheet(path, content)]
-    if filled := [sheet for sheet in sheets if sheet.rows]:
+    if filled := [sheet for sheet in sheets if len(sheet.numbers)]:
         return filled
     raise InputError(f"{path} is empty. Save the table in it, with its headings.")
 
 
-def frame_sheet(frame: pd.DataFrame, origin: str = "the data frame") -> Sheet:
-    """A data frame under its headings, which count as row 1. An index that says anything becomes a column."""
-    if any(frame.index.names) or frame.index.dtype.kind not in "iu":
-        frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
-    body = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-    return Sheet(origin, "", _numbered([list(frame.columns), *body]))
+def _content(path: Path) -> bytes:
+    """Read in pieces, so that a small archive of a huge table is refused before it is unpacked."""
+    pieces, size, lines = [], 0, 0
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            while piece := file.read(1 << 24):
+                pieces.append(piece)
+                check_limit(size := size + len(piece), "bytes", str(path))
+                check_limit(lines := lines + piece.count(b"\n" if b"\n" in piece else b"\r"), "rows", str(path))
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} cannot be read: {reason}. Give the path of a CSV, TSV or Excel file.") from error
+    return b"".join(pieces)
 
 
 def decode(path: Path, content: bytes) -> str:
@@ -78,30 +149,81 @@ def decode(path: Path, content: bytes) -> str:
 
 
 def _text_sheet(path: Path, content: bytes) -> Sheet:
-    lines = list(io.StringIO(decode(path, content), newline=None))
-    rows: dict[int, list[Cell]] = {}
-    line = 1
+    text = decode(path, content)
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    first = list(islice(io.StringIO(text[: 4 * MOST["columns"]]), _LONG_FILE))
+    origin, name = str(path), Path(path.name.removesuffix(".gz")).stem
+    check_limit(max(map(first[0].count, _DELIMITERS)) if first else 0, "columns", origin)
+    delimiter = _delimiter(first)
+    is_long = delimiter != " " and (lines := text.count("\n") + (not text.endswith("\n"))) >= _LONG_FILE
+    if is_long and (sheet := _long_sheet(Sheet(origin, name, [], np.arange(1, lines + 1), delimiter), text, first)):
+        return sheet
+    rows: dict[int, Sequence[str]] = {}
+    line, cells, reader = 1, 0, _reader(io.StringIO(text), delimiter)
     try:
-        delimiter = _delimiter(lines)
-        reader = _reader(lines, delimiter)
         for row in reader:
-            if any(cells := list[Cell](map(str.strip, row))):
-                rows[line] = cells
+            rows[line] = list(map(str.strip, row))
+            check_limit(cells := cells + len(row), "values", origin)
             if reader.line_num > line and any(cell.count(delimiter) >= max(len(row), 2) for cell in row):
                 raise csv.Error("a quotation mark is never closed")
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: {error}. Mend the line, or save the table again.") from error
-    return Sheet(str(path), Path(path.name.removesuffix(".gz")).stem, rows, delimiter)
+    return grid_sheet(origin, name, rows, delimiter)
 
 
-def _reader(lines: list[str], delimiter: str) -> Any:
+def _long_sheet(blank: Sheet, text: str, first: list[str]) -> Sheet | None:
+    """The same sheet as the csv module gives, many times sooner; None if quotation marks need that module."""
+    delimiter, lines = blank.delimiter, len(blank.numbers)
+    if '"' in text and f'{delimiter} "' in text:
+        return None
+    width = Counter(len(next(_reader([line[:100_000]], delimiter))) for line in first[-200:]).most_common(1)[0][0]
+    check_limit(width * lines, "values", blank.origin)
+    odd: dict[int, str] = {}
+    names = list(map(str, range(width)))
+    try:
+        regular = pyarrow.csv.read_csv(
+            pa.BufferReader(text.encode()),
+            pyarrow.csv.ReadOptions(use_threads=False, column_names=names, block_size=1 << 22),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter,
+                ignore_empty_lines=False,
+                invalid_row_handler=lambda row: odd.update({row.number: row.text}) or "skip",
+            ),
+            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+        )
+        rows = {number: list(map(str.strip, next(_reader([line], delimiter)))) for number, line in odd.items()}
+    except pa.ArrowInvalid, csv.Error:
+        return None
+    if len(regular) + len(odd) != lines or not width:
+        return None
+    padded = not text.isascii() or " " in text or (delimiter != "\t" and "\t" in text)
+    columns = [pc.utf8_trim_whitespace(column) if padded else column for column in regular.columns]
+    sheet = replace(blank, columns=columns, numbers=np.delete(blank.numbers, [number - 1 for number in odd]))
+    if odd:
+        sheet = _merged(sheet, grid_sheet(blank.origin, "", dict(rows)))
+    return sheet if sheet.filled.all() else sheet.part(np.flatnonzero(sheet.filled))
+
+
+def _merged(*sheets: Sheet) -> Sheet:
+    """The rows of all, in the order of their numbers."""
+    numbers = np.concatenate([sheet.numbers for sheet in sheets])
+    check_limit(len(numbers) * max(len(sheet.columns) for sheet in sheets), "values", sheets[0].origin)
+    blanks = [pa.nulls(len(sheet.numbers), pa.string()) for sheet in sheets]
+    columns = [
+        pa.chunked_array([blank if piece is None else piece for piece, blank in zip(pieces, blanks, strict=True)])
+        for pieces in zip_longest(*(sheet.columns for sheet in sheets))
+    ]
+    return replace(sheets[0], columns=columns, numbers=numbers).part(np.argsort(numbers, kind="stable"))
+
+
+def _reader(lines: Iterable[str], delimiter: str) -> Any:
     return csv.reader(map(str.strip, lines) if delimiter == " " else lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def _delimiter(lines: list[str]) -> str:
     """The mark that cuts the most lines into equally many cells. Spaces count only if no other mark cuts half."""
-    sample = [line[:100_000] for line in lines[:_LINES_SAMPLED] if line.strip() and not line.startswith("#")]
+    sample = [line[:2000] for line in lines[:_LINES_SAMPLED] if line.strip() and not line.startswith("#")]
 
     def agreement(delimiter: str) -> float:
         widths = Counter(len(row) for row in _reader(sample, delimiter) if len(row) > 1)
@@ -116,25 +238,17 @@ def _worksheets(path: Path, content: bytes) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
+        if content.startswith(b"PK"):
+            members = zipfile.ZipFile(io.BytesIO(content)).infolist()
+            check_limit(sum(member.file_size for member in members), "bytes", f"{path}, unpacked,")
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        grids = {sheet.name: _numbered(sheet.to_python(skip_empty_area=False)) for sheet in sheets}
-    except CalamineError as error:
+        grids = {n: book.get_sheet_by_name(n, load_merged_cells=False).to_python(skip_empty_area=False) for n in names}
+    except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} cannot be opened as a workbook: {error}. Save it again as .xlsx or CSV.") from error
-    alone = sum(map(bool, grids.values())) == 1
-    return [Sheet(f"{path}, sheet {name!r}", path.stem if alone else name, rows) for name, rows in grids.items()]
-
-
-def _numbered(grid: Sequence[Sequence[Any]]) -> dict[int, list[Cell]]:
-    rows = ([cell if type(cell) is float else _cell(cell) for cell in row] for row in grid)
-    return {number: row for number, row in enumerate(rows, 1) if row.count("") < len(row)}
-
-
-def _cell(value: Any) -> Cell:
-    if isinstance(value, datetime.timedelta):
-        hours = value.total_seconds() / 3600
-        return f"{hours!r} h"
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return float(value)
-    return unicodedata.normalize("NFC", str(value).strip())
+    sheets = [
+        grid_sheet(f"{path}, sheet {name!r}", name, {n: list(map(cell_text, row)) for n, row in enumerate(grid, 1)})
+        for name, grid in grids.items()
+    ]
+    filled = [sheet for sheet in sheets if sheet.columns]
+    return [replace(filled[0], name=path.stem)] if len(filled) == 1 else filled

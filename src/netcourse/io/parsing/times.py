@@ -1,15 +1,15 @@
 """Times as people type them, and their conversion to one unit."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.core.errors import InputError
+from netcourse.io.parsing.labels import Labels, by_row
 from netcourse.io.parsing.numbers import parse_number
-from netcourse.io.parsing.sheets import Cell
 
 _SECONDS = {"ms": 0.001, "s": 1, "min": 60, "h": 3600, "d": 86400, "weeks": 604800}
 _SPELLINGS = {
@@ -24,12 +24,15 @@ UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling i
 
 _UNIT = "|".join(sorted(UNITS, key=len, reverse=True))
 _NUMBER = r"\d*[.,]?\d+"
-_PREFIX = r"(?:time|tp|zt|t)[ _=]*"
+_PREFIX = r"(?:timepoint|time|tp|zt|ct|t)[ _=]*"
 _AMOUNT = re.compile(rf"(?:{_PREFIX})?(?P<number>[+−-]?[\d.,]*\d(?:e[+-]?\d+)?)[\s_]*(?P<unit>{_UNIT})?\.?")
 _NAMED = re.compile(rf"(?P<unit>d|day|week|hour)[\s_]*(?P<number>-?{_NUMBER})")
+_STEADY = re.compile(r"\+?inf(inity)?|∞|steady[ _-]?state|ss")
+_DAYS = re.compile(r"(\d+)(?:\.| days?,? )(\d\d?:\d\d:\d\d)")
 _CLOCK = re.compile(r"(\d+)\s*[:h]\s*([0-5]?\d)\s*(?:min|m|:([0-5]\d(?:\.\d+)?))?")
 IN_NAME = re.compile(
-    rf"(?<![^\W_])(?:(?:{_PREFIX})?{_NUMBER} ?(?:{_UNIT})|(?:{_PREFIX}|day[ _]?|d){_NUMBER})(?![^\W_])", re.IGNORECASE
+    rf"(?<![^\W_])(?:(?:{_PREFIX})?{_NUMBER}[ _.]?(?:{_UNIT})|(?:{_PREFIX}|(?:day|week)[ _.]?|d){_NUMBER})(?![^\W_])",
+    re.IGNORECASE,
 )
 """Finds the time in a sample's name, such as WT_30min_rep2."""
 
@@ -39,15 +42,15 @@ class Time(NamedTuple):
     unit: str
 
 
-def parse_time(cell: Cell, unit: str = "", decimal: str = ".") -> Time | None:
+def parse_time(cell: str, unit: str = "", decimal: str = ".") -> Time | None:
     """The time in a cell, in `unit` unless it names its own; None if it holds none.
 
     >>> parse_time("2h"), parse_time("Day 3"), parse_time("1:30"), parse_time("ERK")
     (Time(value=2.0, unit='h'), Time(value=3.0, unit='d'), Time(value=90.0, unit='min'), None)
     """
-    if not isinstance(cell, str):
-        return Time(cell, unit) if cell is not None and np.isfinite(cell) else None
     text = cell.casefold()
+    if (days := _DAYS.fullmatch(text)) and (rest := parse_time(days[2])):
+        return Time(1440 * int(days[1]) + rest.value, "min")
     if clock := _CLOCK.fullmatch(text):
         sixtieths = 60 * int(clock[1]) + int(clock[2]) + float(clock[3] or 0) / 60
         return Time(sixtieths, "s" if unit == "min" and ":" in text and not clock[3] else "min")
@@ -58,21 +61,27 @@ def parse_time(cell: Cell, unit: str = "", decimal: str = ".") -> Time | None:
         value = parse_number(match["number"] if match else cell, decimal)
     except ValueError:
         return None
+    unit = "h" if text.startswith(("zt", "ct")) else unit
     return Time(value, UNITS[match["unit"]] if match and match["unit"] else unit) if np.isfinite(value) else None
 
 
-def in_one_unit(times: Sequence[Time], places: Sequence[str], preferred: str) -> tuple[Floats, str]:
-    """The times in the preferred unit, or else in the smallest that they use."""
-    units = {time.unit for time in times if time.unit and time.value}
+def is_steady_state(cell: str) -> bool:
+    """Whether a cell stands for the time at which nothing changes any more."""
+    return bool(_STEADY.fullmatch(cell.casefold()))
+
+
+def in_one_unit(times: Labels, place: Callable[[int], str], preferred: str) -> tuple[Floats, str]:
+    """An array of `Time` as numbers in the preferred unit, or else in the smallest that they use."""
+    units = {time.unit for time in set(times) if time.unit and time.value}
     unit = preferred or min(units, key=_SECONDS.__getitem__, default="")
-    for time, place in zip(times, places, strict=True):
-        if units and time.value and not time.unit:
+
+    def convert(row: int) -> float:
+        value, own = times[row]
+        if units and value and not own:
             raise InputError(
-                f"{place}: the time {time.value:g} has no unit, while others have. Give each time its unit, or "
+                f"{place(row)}: the time {value:g} has no unit, while others have. Give each time its unit, or "
                 "name one in the heading, as in 'time (min)'."
             )
-    converted = [
-        value if own == unit or not value else float(f"{value * _SECONDS[own] / _SECONDS[unit]:.12g}")
-        for value, own in times
-    ]
-    return np.array(converted), unit
+        return float(value if own == unit or not value else f"{value * _SECONDS[own] / _SECONDS[unit]:.12g}")
+
+    return by_row(convert, times).astype(float), unit
