@@ -1,6 +1,7 @@
 """Predictions from a model that misses its data."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -126,3 +127,28 @@ def test_a_washout_is_the_same_whichever_times_are_reported_and_has_no_jump(wron
 def test_without_pretreatment_nothing_has_changed_at_first(wrong):
     table = wrong.predict(treat=["EGF", "MEKi"], context="line 1", pretreated=False).table
     np.testing.assert_allclose(table.query("time == 0")["change"], 0, atol=1e-9)
+
+
+def test_a_panel_learns_which_of_a_lines_experiments_foretells_another():
+    """Each line responds in its own way, and alike under the two doses of the MEK inhibitor."""
+    network, rng = cascade(contexts=tuple(f"line {number}" for number in range(30))), np.random.default_rng(0)
+    own = {line: rng.normal(0, 0.1, (5, 7, 3)) for line in network.data.contexts}
+    values = [c.values + own[c.context][min(number % 5, 3)] for number, c in enumerate(network.data.courses)]
+    network = replace(network, data=network.data.with_values(values))
+    unseen = network.data.courses[4::25]
+
+    def error():
+        fit = without(network, unseen)
+        tables = (fit.predict(treat=["EGF", "MEKi"], context=c.context, times=c.times).table for c in unseen)
+        return np.std([table["value"] - c.mean.T.ravel() for table, c in zip(tables, unseen, strict=True)])
+
+    with patch("netcourse.core.prediction.panel.TUNING", replace(TUNING, panel_contexts=99)):
+        plain = error()
+    assert error() < 0.9 * plain
+
+
+def test_a_search_on_some_of_the_courses_does_about_as_well(wrong):
+    with patch("netcourse.core.prediction.correction.TUNING", replace(TUNING, most_searched=25)):
+        searched = replace(wrong).model.anchor(from_start=False).correction
+    whole = wrong.model.anchor(from_start=False).correction
+    assert searched.errors.shape == whole.errors.shape and searched.error_ratio < 1.1 * whole.error_ratio

@@ -13,6 +13,7 @@ from netcourse.core.design import Protocol
 from netcourse.core.prediction.correction import Correction, Evidence, fit_correction
 from netcourse.core.prediction.courses import are_amounts, finite_mean, interpolated, node_spreads
 from netcourse.core.prediction.likeness import Exposures, Traits
+from netcourse.core.prediction.panel import Panel
 
 _MOST_TIMES = 40
 _MARGIN = 0.5  # of a node's measured range: a model that goes further beyond it is not believed there
@@ -110,7 +111,9 @@ class Anchor:
         correction, known = self.correction, self.correction.evidence.times
         traits = self._traits(protocols, times, [] if first is None else [first] * len(protocols))
         levels, covariance = correction.predict(traits, times, self.units.bounded(modelled))
-        if first is not None:
+        if first is None:
+            levels = levels + self._panel.adjustment(traits, times)
+        else:
             miss = np.nan_to_num(self.units.forward(first) - levels[:, :1])
             levels = levels + interpolated(times - times[0] + known[0], known, correction.carry) * miss
         variance = interpolated(times, known, self._errors.variance)
@@ -129,6 +132,10 @@ class Anchor:
     def reach(self, level: float) -> float:
         """How many `sample_sd` hold this share of the measurements, when each course is predicted from the others."""
         return float(np.quantile(self._errors.standardised, level))
+
+    @cached_property
+    def _panel(self) -> Panel:
+        return Panel(self.correction)
 
     @cached_property
     def _errors(self) -> _Errors:

@@ -21,13 +21,14 @@ from netcourse.core.prediction.likeness import TERMS, Traits, alike_times, covar
 
 @dataclass(frozen=True)
 class Tuning:
-    """`benchmarks.prediction` scores these on measured data. Variances are relative to that of a course's own part.
+    """`benchmarks.planning` scores these on measured data. Variances are relative to that of a course's own part.
 
     Attributes:
         common: The variance of the part that all courses share: so wide that the data alone set it.
         sizes: The variances that are tried for each other term.
         node_weight, pooled_weight: How far a course's worth of error, in one node and in all, favours a covariance.
         pooling: A node's shrinkage and carry lean on those of all nodes as if on this many courses.
+        panel_contexts, panel_ridge: The fewest contexts of a `Panel`, and how many its prior of no slope counts for.
     """
 
     common: float = 1e3
@@ -37,6 +38,9 @@ class Tuning:
     pooled_weight: float = 1.0
     pooling: float = 20.0
     most_covariances: int = 12
+    most_searched: int = 300
+    panel_contexts: int = 10
+    panel_ridge: float = 20.0
 
 
 TUNING = Tuning()
@@ -60,6 +64,15 @@ class Evidence:
     def groups(self) -> list[tuple[list[int], Floats]]:
         """Times that share their covariance, with its terms."""
         return [(rows, covariance_terms(self.traits, self.traits, rows[0])) for rows in alike_times(self.traits)]
+
+    def sample(self, most: int) -> Evidence:
+        """At most so many courses, in whole contexts as far as they go. An inverse takes the cube of their number."""
+        if len(self.measured) <= most:
+            return self
+        shuffled = np.random.default_rng(0).permutation(len(self.measured))
+        rows = shuffled[np.argsort(self.traits.context[shuffled], kind="stable")[:most]]
+        traits = Traits(*(each[rows] for each in self.traits))
+        return Evidence(self.times, self.measured[rows], self.modelled[rows], self.scored[rows], traits)
 
     def precisions(self, sizes: Floats) -> list[Floats]:
         """The inverse covariance in each of the `groups`."""
@@ -112,10 +125,9 @@ class Correction:
         return float(np.linalg.norm(self.errors[scored]) / (np.linalg.norm(missed[scored]) + 1e-12))
 
     @cached_property
-    def _residuals(self) -> Floats:
-        """Shape (times, courses × nodes)."""
-        residuals = self.evidence.measured - self.shrinkage * self.evidence.modelled
-        return residuals.swapaxes(0, 1).reshape(len(self.evidence.times), -1)
+    def residuals(self) -> Floats:
+        """What the shrunken model leaves."""
+        return self.evidence.measured - self.shrinkage * self.evidence.modelled
 
     def predict(self, traits: Traits, times: Floats, modelled: Floats) -> tuple[Floats, Floats]:
         """The levels of a few experiments (experiments, times, nodes) before the carry, and their relative covariance.
@@ -123,7 +135,8 @@ class Correction:
         That has the shape (experiments, experiments, times, nodes), and leaves out each one's own part, which is 1.
         """
         evidence, size = self.evidence, len(self.shrinkage)
-        residuals = interpolated(times, evidence.times, self._residuals).reshape(len(times), -1, size)
+        residuals = self.residuals.swapaxes(0, 1).reshape(len(evidence.times), -1)
+        residuals = interpolated(times, evidence.times, residuals).reshape(len(times), -1, size)
         later = np.searchsorted(evidence.times, times).clip(max=len(evidence.times) - 1)
         levels, covariance = self.shrinkage * modelled, np.empty((len(modelled), *modelled.shape))
         for (rows, _), precisions in zip(evidence.groups, self.precisions, strict=True):
@@ -144,7 +157,7 @@ class Correction:
 
 def fit_correction(evidence: Evidence) -> Correction:
     """Search the sizes one term at a time, and then weigh the covariances that were tried for each node."""
-    losses = dict(_search(evidence))
+    losses = dict(_search(evidence.sample(TUNING.most_searched)))
     sizes, loss = np.array(list(losses)), np.array(list(losses.values()))
     merit = -len(evidence.measured) * (TUNING.node_weight * loss + TUNING.pooled_weight * loss.mean(axis=1)[:, None])
     shares = np.exp(merit - merit.max(axis=0))

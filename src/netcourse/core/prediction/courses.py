@@ -1,5 +1,7 @@
 """Summaries of measured courses, and their values at other times."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from netcourse.core.arrays import Floats
@@ -66,6 +68,16 @@ def tried_doses(data: TimeCourses, label: str) -> Floats:
 def top_doses(data: TimeCourses) -> Floats:
     """Each treatment's highest tried dose, or 1 if it was never given."""
     return np.array([max(tried_doses(data, label), default=1.0) for label in data.treatments])
+
+
+def evenly[Item](items: Sequence[Item], most: int) -> list[Item]:
+    """At most so many, evenly spread.
+
+    >>> evenly(range(9), 3)
+    [1, 4, 7]
+    """
+    count = min(most, len(items))
+    return [items[(2 * rank + 1) * len(items) // (2 * count)] for rank in range(count)]
 
 
 def is_control(course: Course) -> bool:

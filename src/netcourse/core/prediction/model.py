@@ -17,7 +17,7 @@ from netcourse.core.prediction.anchor import Anchor, common_times
 from netcourse.core.prediction.cautions import instability
 from netcourse.core.prediction.courses import (
     are_amounts,
-    interpolated,
+    evenly,
     level_range,
     node_spreads,
     subdivided,
@@ -28,6 +28,9 @@ from netcourse.core.prediction.draws import band, thinned
 from netcourse.core.prediction.likeness import Exposures
 from netcourse.core.prediction.replay import protocol_of, replayed, was_pretreated
 from netcourse.core.sigmoid_dynamics import SigmoidDynamics
+
+MOST_REPLAYED = 24
+"""So many courses are enough to judge how well a model follows its data."""
 
 _WITHIN_NOISE = 2.0  # the most mean squared error, over the noise's variance, of a model that is left as it is
 _LEAST_NOISE = 0.03  # of a node's spread: a smaller miss does not matter, however exact the data
@@ -86,18 +89,16 @@ class FittedModel:
         """Whether predictions lean on the measured courses, because the model misses them by more than their noise."""
         if not self.anchored:
             return False
-        anchor, least = self.anchor(from_start=True), _LEAST_NOISE * node_spreads(self.fitted)
-        times, squares = common_times(self.data), []
-        for course, levels in zip(self.fitted.courses, anchor.modelled, strict=True):
-            expected = self.data.converted(interpolated(course.times, times, levels), self.scale)
+        least, squares = _LEAST_NOISE * node_spreads(self.fitted), []
+        for course in evenly(self.fitted.courses, MOST_REPLAYED):
+            expected = replayed(self._estimate, self.fitted, course, Protocol.of(course, self.fitted), course.times)[0]
             with np.errstate(all="ignore"):
                 variance = noise_variance(self.dynamics.noise, expected) / course.counts + least**2
                 square = np.nan_to_num((course.mean - expected) ** 2 / variance, nan=1e9, posinf=1e9)
             squares.append(square[1:][(course.counts[1:] > 0) & ~self.data.held(course)])
-        misfits = np.concatenate(squares)
-        if misfits.sum() > _WITHIN_NOISE * len(misfits) or np.isnan(anchor.modelled).any():
+        if (misfits := np.concatenate(squares)).sum() > _WITHIN_NOISE * len(misfits):
             return True
-        return len(self.data.courses) > 2 and anchor.correction.error_ratio < _CLEAR_GAIN
+        return len(self.data.courses) > 2 and self.anchor(from_start=True).correction.error_ratio < _CLEAR_GAIN
 
     def instability(self) -> list[str]:
         """Whether the model fails to settle where its first course ends, in a sentence."""
@@ -128,14 +129,14 @@ class FittedModel:
     def simulate(self, protocol: Protocol, times: Floats, pretreated: bool, most_draws: int | None = None) -> Floats:
         """The model alone, from the state that it expects at the data's first time: shape (draws, times, nodes)."""
         dynamics = self.dynamics if most_draws is None else thinned(self.dynamics, most_draws)
-        first = time_span(self.data)[0]
+        first = self._first_time
         start, steps = first_state(dynamics, self.fitted, protocol, first, pretreated), np.union1d([first], times)
         return self._in_units(simulate(dynamics, self.fitted, protocol, steps, start)[:, -len(times) :])
 
     def respond(self, protocol: Protocol, times: Floats, levels: Floats, pretreated: bool, level: float) -> Response:
         """The response to a protocol, for which the model alone gave `levels` in `simulate`."""
         # With the same steps, the change is exactly 0 until something is done.
-        steps = np.union1d(times, protocol.switches().clip(time_span(self.data)[0], times[-1]))
+        steps = np.union1d(times, protocol.switches().clip(self._first_time, times[-1]))
         vehicle = self.simulate(Protocol(protocol.context), steps, False)[:, np.searchsorted(steps, times)]
         if self.leans:
             return self._anchored_response(protocol, times, levels, vehicle, pretreated, level)
@@ -212,6 +213,10 @@ class FittedModel:
         if not (self.anchored and are_amounts(self.data)):
             return np.array(-np.inf)
         return np.where(self.leans & (level_range(self.data)[0] > 0), self.data.floors, 0)
+
+    @cached_property
+    def _first_time(self) -> float:
+        return time_span(self.data)[0]
 
     @cached_property
     def _estimate(self) -> Dynamics:

@@ -10,9 +10,8 @@ from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.errors import InputError
 from netcourse.core.network import Network
 from netcourse.core.parallel import thread_map
-from netcourse.core.prediction.courses import finite_mean, interpolated, is_control, node_spreads
-
-_MOST_REPLAYED = 24
+from netcourse.core.prediction.courses import evenly, finite_mean, interpolated, is_control, node_spreads
+from netcourse.core.prediction.model import MOST_REPLAYED
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ def on_unseen(network: Network, courses: Sequence[Course], most: int) -> list[Le
     data = network.model.data
     parts = [part for course in courses if isinstance(part := _predictable_part(data, course), Course)]
     spreads = node_spreads(replace(data, courses=(*data.courses, *courses)))
-    return [held_out(network, part, spreads) for part in _spread(parts, most)]
+    return [held_out(network, part, spreads) for part in evenly(parts, most)]
 
 
 def variation_explained(network: Network) -> float:
@@ -83,7 +82,7 @@ def variation_explained(network: Network) -> float:
     """
     model = network.model.alone
     measured, modelled = [], []
-    for course in _spread(model.data.courses, _MOST_REPLAYED):
+    for course in evenly(model.data.courses, MOST_REPLAYED):
         free = np.where(model.data.held(course), np.nan, model.data.converted(course.mean, model.scale))
         measured.append(free[1:])
         modelled.append(model.data.converted(model.replay(course), model.scale)[1:])
@@ -144,13 +143,8 @@ def leave_out(data: TimeCourses, refit: Callable[[TimeCourses], Network], most: 
     # A perturbation is the harder test, and the rest often cannot be fitted without their only control.
     if len(_controls(data)) == 1 and len(possible) > 1:
         possible = [pair for pair in possible if pair[0] not in _controls(data)]
-    chosen = _spread(possible, most)
+    chosen = evenly(possible, most)
     return thread_map(lambda pair: _check(data, *pair, refit), chosen, "Predicting left-out experiments")
-
-
-def _spread[Item](items: Sequence[Item], most: int) -> list[Item]:
-    count = min(most, len(items))
-    return [items[(2 * rank + 1) * len(items) // (2 * count)] for rank in range(count)]
 
 
 def _without(data: TimeCourses, course: Course) -> TimeCourses:
