@@ -33,4 +33,6 @@ def infer(
     data = data.canonical()
     with working(cores):
         network: Network = estimate(data, np.random.default_rng(seed), **options)
+    # A method may have found that the values are logarithms.
+    data = replace(data, scale=network.data.scale) if network.data else data
     return replace(network, data=data, diagnostics={"method": method} | network.diagnostics)

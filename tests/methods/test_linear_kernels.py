@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
 from scipy.linalg import expm, expm_frechet
 
+from netcourse.core.noise_law import learn_noise
 from netcourse.methods.kernels.propagator import propagate
 from netcourse.methods.linear.coordinates import Coordinates
-from netcourse.methods.linear.noise import learn_noise
 from netcourse.methods.linear.problem import Layout
 
 TIMES = np.array([0, 0.3, 0.6, 1.5, 4.0])

@@ -9,10 +9,11 @@ import numpy as np
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError, unknown
+from netcourse.core.findings import Finding
 from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
-from netcourse.methods.linear.noise import LEAST_NOISE
-from netcourse.methods.linear.problem import Fit, Layout
+from netcourse.core.noise_law import LEAST_NOISE
+from netcourse.methods.linear.problem import Layout, Solution
 from netcourse.methods.linear.proportions import RECOGNISED, Model, as_proportions
 from netcourse.methods.linear.samples import Samples, check_measured, check_size
 from netcourse.methods.linear.screen import screened_out
@@ -84,11 +85,11 @@ def infer(
         "errors": "relative" if relative else "absolute",
         "diverged": starts - len(fits),
         "starts_at_best": sum(fit.cost <= 1.001 * best.cost + LEAST_NOISE**2 for fit in fits),
-        "warnings": [RECOGNISED] if transitions and model == "auto" else [],
     }
     if details:
         diagnostics |= _details(objective, fits, best)
-    return _network(objective, best, ~allowed[:, : samples.nodes], rng, bootstrap, diagnostics)
+    findings = [RECOGNISED] if transitions and model == "auto" else []
+    return _network(objective, best, ~allowed[:, : samples.nodes], rng, bootstrap, diagnostics, findings)
 
 
 def _check_options(starts: int, bootstrap: int, screen: float | None, degree: int | None) -> None:
@@ -137,12 +138,12 @@ def _is_relative(samples: Samples, errors: Errors, transitions: bool) -> bool:
     return errors == "relative"
 
 
-def _stayed_finite(fit: Fit) -> bool:
+def _stayed_finite(fit: Solution) -> bool:
     """Whether a start ended on the scale of the data, whose levels are about 1."""
     return fit.cost < 1e3 * fit.levels.size
 
 
-def _details(objective: Objective, fits: list[Fit], best: Fit) -> dict[str, Any]:
+def _details(objective: Objective, fits: list[Solution], best: Solution) -> dict[str, Any]:
     samples, nodes = objective.samples, objective.samples.nodes
     starts = []
     for fit in fits:
@@ -155,7 +156,7 @@ def _details(objective: Objective, fits: list[Fit], best: Fit) -> dict[str, Any]
     return {"starts": starts, "fitted": fitted}
 
 
-def _curvature(objective: Objective, best: Fit) -> tuple[Floats, Bools]:
+def _curvature(objective: Objective, best: Solution) -> tuple[Floats, Bools]:
     """Each rate's standard error by the Gauss-Newton Hessian, and whether it can move without changing the fit."""
     values, vectors = np.linalg.eigh(best.gram)
     flat = 1e-13 * values.max(initial=0) + 1e-20
@@ -166,7 +167,13 @@ def _curvature(objective: Objective, best: Fit) -> tuple[Floats, Bools]:
 
 
 def _network(
-    objective: Objective, best: Fit, fixed: Bools, rng: np.random.Generator, bootstrap: int, diagnostics: dict[str, Any]
+    objective: Objective,
+    best: Solution,
+    fixed: Bools,
+    rng: np.random.Generator,
+    bootstrap: int,
+    diagnostics: dict[str, Any],
+    findings: list[Finding],
 ) -> Network:
     samples, problem, nodes = objective.samples, objective.problem, objective.samples.nodes
     noise = objective.noise(best)
@@ -184,7 +191,6 @@ def _network(
         error = rates[1:].std(axis=0)
     on_bound = objective.layout.mark((best.parameters <= problem.lower) | (best.parameters >= problem.upper))
     flags = {"unidentified": unidentified[:, :nodes], "bound": on_bound[:, :nodes], "forbidden": fixed}
-    diagnostics["warnings"] += _warnings(flags, bootstrap)
     size = np.abs(rates[0, :, :nodes])
     return Network.of(
         samples.data.nodes,
@@ -198,15 +204,18 @@ def _network(
         stimulus=dynamics.stimulus[0],
         diagnostics=diagnostics | {"bootstrap": len(draws) - 1},
         dynamics=dynamics,
+        findings=findings + _findings(flags, bootstrap),
     )
 
 
-def _warnings(flags: dict[str, Bools], bootstrap: int) -> list[str]:
-    warnings = []
+def _findings(flags: dict[str, Bools], bootstrap: int) -> list[Finding]:
+    sentences = {}
     if count := flags["unidentified"].sum():
-        warnings.append(f"The data cannot identify {count} of the weights. Perturb each node, and sample more times.")
+        sentences["unidentified"] = (
+            f"The data cannot identify {count} of the weights. Perturb each node, and sample more times."
+        )
     if count := flags["bound"].sum():
-        warnings.append(f"{count} of the weights ended on a bound, and are not called.")
+        sentences["bound"] = f"{count} of the weights ended on a bound, and are not called."
     if not bootstrap:
-        warnings.append("Without a bootstrap there are no intervals, so no edge is called.")
-    return warnings
+        sentences["no intervals"] = "Without a bootstrap there are no intervals, so no edge is called."
+    return [Finding(code, "warning", sentence) for code, sentence in sentences.items()]

@@ -1,28 +1,36 @@
-"""DL-MRA with a likelihood: learnt noise, fitted starts, a prior that learns sparsity, and room for misfit."""
+"""DL-MRA with a likelihood: learnt noise and gains, fitted starts, a prior that learns sparsity, and misfit."""
 
 from collections.abc import Collection
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.core.courses import TimeCourses
+from netcourse.core.errors import InputError
 from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
-from netcourse.methods.linear.draws import draw_dynamics, intervals
-from netcourse.methods.linear.experiment import STARTS
+from netcourse.core.observation import with_detection_floor, without_copies
+from netcourse.core.parallel import thread_map
+from netcourse.core.wording import listed
+from netcourse.methods.linear.observations import Observations, batch_membership
 from netcourse.methods.linear.posterior import Posterior
 from netcourse.methods.linear.problem import Layout
 from netcourse.methods.linear.proportions import RECOGNISED, Model, as_proportions
 from netcourse.methods.linear.samples import Samples, check_measured, check_size
+from netcourse.methods.linear.scales import TAKEN_FOR_LOGARITHMS, best_fit, candidates, in_data_units
 from netcourse.methods.linear.shortlist import shortlist
+from netcourse.methods.linear.states import conserved, transitions_win
+from netcourse.methods.linear.summary import as_network
+from netcourse.methods.linear.tuning import TUNING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_NODES = 60
 _MOST_DERIVATIVES = 2e8
-_STRAINED = 3.0  # the lack of fit past which users are warned
-_MOST_IN_FULL = 20  # nodes; in a larger network each has a shortlist of regulators
-_SHORTLIST = 12
-_SURE = 0.95
+_MOST_BATCH_GAINS = 1500
 
 
 def infer(
@@ -34,6 +42,7 @@ def infer(
     required: Pairs = (),
     forbidden: Pairs = (),
     likely: Pairs = (),
+    prior: pd.DataFrame | None = None,
 ) -> Network:
     """Fit dx/dt = basal + stimulus + F x + effects u, with perturbed nodes as inputs.
 
@@ -41,79 +50,93 @@ def infer(
     exist, is 95 % sure.
 
     Args:
-        model: "transitions" for proportions of states, or "open". "auto" sees whether the nodes sum to a constant.
+        model: "transitions" for proportions of states, or "open". "auto" takes transitions if the nodes sum to a
+            constant and that model predicts the data as well.
         regulators: The only nodes that act on others.
-        required, forbidden, likely: Edges, as (source, target), that are known or expected.
+        required, forbidden, likely: Edges, as (source, target) or (source, target, sign), that are known or expected.
+        prior: A pathway map, with the columns `source`, `target` and perhaps `score` and `sign`.
     """
-    check_size(data, "dlmra-ml", MOST_NODES, _MOST_DERIVATIVES)
-    beliefs = EdgePrior.of(data, regulators, required, forbidden, likely).stated
-    samples = Samples.of(data)
-    check_measured(samples)
-    proportions = as_proportions(samples, model)
-    samples, transitions, nodes = proportions or samples, proportions is not None, samples.nodes
+    _check(data)
+    known = EdgePrior.of(data, regulators, required, forbidden, likely, prior)
+    if model == "auto":
+        return cell_states(data, rng, known) or open_system(data, rng, known)
+    if not (shares := as_proportions(Samples.of(data), model)):
+        return open_system(data, rng, known)
+    if _has_inhibition(known):
+        raise InputError("A transition has no negative rate. Require no sign of -1, or set model to 'open'.")
+    shares = conserved(data) or shares
+    return as_network(_fit(_prepared(shares.data), known, rng, shares.units), rng)
+
+
+def accepts(data: TimeCourses) -> bool:
+    """Whether the design is one that a linear model can describe, and small enough."""
+    try:
+        _check(data)
+    except InputError:
+        return False
+    return True
+
+
+def cell_states(data: TimeCourses, rng: np.random.Generator, prior: EdgePrior) -> Network | None:
+    """The fit of transitions between states, if the nodes are shares of a whole and that model wins on the data."""
+    if len(data.nodes) > TUNING.most_in_full or _has_inhibition(prior) or not accepts(data):
+        return None
+    if (shares := conserved(data)) is None or not transitions_win(shares):
+        return None
+    return as_network(_fit(_prepared(shares.data), prior, rng, shares.units), rng, [RECOGNISED])
+
+
+def open_system(data: TimeCourses, rng: np.random.Generator, prior: EdgePrior) -> Network:
+    """The fit of a linear system, to the levels or to their logarithms, of data that `accepts` passes."""
+    tried, seed = candidates(_prepared(data)), rng.integers(2**63)
+    fits = thread_map(lambda each: _fit(each.data.on_scale(each.scale), prior, np.random.default_rng(seed)), tried)
+    best = best_fit(tried, fits)
+    scale = tried[best].data.scale
+    network = as_network(fits[best], rng, [TAKEN_FOR_LOGARITHMS] * (scale != data.scale))
+    return replace(in_data_units(network, tried[best]), data=replace(data, scale=scale))
+
+
+def _prepared(data: TimeCourses) -> TimeCourses:
+    return without_copies(with_detection_floor(data))
+
+
+def _has_inhibition(known: EdgePrior) -> bool:
+    return bool((known.required & (known.sign < 0) & ~np.eye(len(known.nodes), dtype=bool)).any())
+
+
+def _fit(data: TimeCourses, known: EdgePrior, rng: np.random.Generator, whole: Floats | None = None) -> Posterior:
+    """With `whole`, each node's level if it made up the whole, the model is one of transitions."""
+    samples, transitions = Samples.of(data), whole is not None
+    samples = samples if whole is None else samples.in_units(whole / samples.units)
+    observations, nodes = Observations(samples), samples.nodes
     allowed = np.ones((nodes, samples.columns), bool)
-    allowed[:, :nodes] = beliefs != 0
-    if nodes > _MOST_IN_FULL:
-        allowed[:, :nodes] = shortlist(samples, beliefs != 0, _SHORTLIST) | (beliefs > 0)
-    layout = Layout.of(allowed, transitions)
-    posterior = Posterior(samples, layout, transitions, beliefs, rng)
+    allowed[:, :nodes] = known.allowed
+    if nodes > TUNING.most_in_full:
+        expected = (known.stated > 0) | (known.support > 0.5)
+        allowed[:, :nodes] = shortlist(observations.samples, known.allowed, TUNING.shortlist) | expected
+    posterior = Posterior(observations, Layout.of(allowed, transitions), transitions, known, rng)
     posterior.fit()
-
-    def per_edge(values: Floats) -> Floats:
-        """A state's own rate under transitions is no parameter, and takes the largest value of its exits."""
-        table = np.zeros(layout.shape)
-        table.flat[layout.entry] = values[: len(layout.entry)]
-        edges = table[:, :nodes]
-        return np.asarray(edges + np.diag(edges.max(axis=0)) * transitions)
-
-    dynamics, (lower, upper) = draw_dynamics(posterior, rng), intervals(posterior, rng)
-    unlisted = ~allowed[:, :nodes] & (beliefs != 0)
-    lower[unlisted] = upper[unlisted] = np.nan
-    required_edges = beliefs == 1
-    # A transition rate that the data presses against 0 has no sign to be sure of.
-    exists = per_edge(posterior.marginals.exists) * (dynamics.weights[0] != 0)
-    sure = (exists > 0.5) & (per_edge(posterior.marginals.sure) > _SURE * exists)
-    unidentified = layout.mark(posterior.unidentified())[:, :nodes] & ~required_edges
-    diagnostics = _diagnostics(posterior, int(unidentified.sum()))
-    if transitions and model == "auto":
-        diagnostics["warnings"].append(RECOGNISED)
-    return Network.of(
-        data.nodes,
-        called=sure | required_edges,
-        weight=dynamics.weights[0],
-        lower=np.minimum(lower, dynamics.weights[0]),
-        upper=np.maximum(upper, dynamics.weights[0]),
-        score=exists,
-        flags={"unidentified": unidentified, "forbidden": beliefs == 0},
-        basal=dynamics.basal[0],
-        stimulus=dynamics.stimulus[0],
-        diagnostics=diagnostics,
-        dynamics=dynamics,
-    )
+    return posterior
 
 
-def _diagnostics(posterior: Posterior, unidentified: int) -> dict[str, Any]:
-    samples, scatter = posterior.samples, posterior.scatter
-    squares = samples.fitted * (samples.counts * posterior.errors**2 + samples.scatter)
-    warnings = []
-    if not posterior.converged:
-        warnings.append("The fit did not settle, so its probabilities and intervals are rough.")
-    if unidentified:
-        warnings.append(f"The data cannot identify {unidentified} of the weights. Perturb each node, and sample more.")
-    strained = (scatter.inflation > _STRAINED) | (scatter.misfit > np.maximum(scatter.size, 0.01))
-    if names := [name for name, poor in zip(samples.data.nodes, strained, strict=True) if poor]:
-        warnings.append(
-            f"A linear model does not fit {', '.join(names)} within the noise, as when a response saturates or a node "
-            "is hidden. The intervals are widened for this."
+def _check(data: TimeCourses) -> None:
+    """Refuse a design with something that a linear model would misread."""
+    check_size(data, "dlmra-ml", MOST_NODES, _MOST_DERIVATIVES)
+    if len(data.contexts) > 1:
+        raise InputError(
+            f"dlmra-ml fits one context, and the data has {listed(data.contexts)}. Use the method bayes, which fits "
+            "them together, or give one at a time."
         )
-    return {
-        "sse": float(squares.sum(axis=0) @ samples.units**2),
-        "model": "transitions" if posterior.coordinates.transitions else "open",
-        "converged": posterior.converged,
-        "rounds": posterior.rounds,
-        "starts": {samples.data.courses[e.course].name: STARTS[e.start] for e in posterior.experiments},
-        "noise": float(scatter.size.mean()),
-        "misfit": float(scatter.misfit.mean()),
-        "lack_of_fit": float(scatter.inflation.mean()),
-        "warnings": warnings,
-    }
+    if drugs := [label for label in data.treatments if data.targets.get(label)]:
+        raise InputError(f"dlmra-ml cannot fit a drug that blocks a node, as {drugs[0]} does. Use the method bayes.")
+    samples = Samples.of(data)
+    for label, doses in zip(data.treatments, samples.doses.T, strict=True):
+        if ((doses > 0) & (doses < 1)).any():
+            raise InputError(
+                f"dlmra-ml takes one dose of each treatment, and {label} has several. Use the method bayes, which "
+                "fits a dose-response curve, or give each dose a label of its own."
+            )
+    if (batches := batch_membership(samples).shape[2]) * samples.nodes > _MOST_BATCH_GAINS:
+        most = _MOST_BATCH_GAINS // samples.nodes
+        raise InputError(f"With {samples.nodes} nodes, dlmra-ml takes up to {most} batches, not {batches}. Use bayes.")
+    check_measured(samples)

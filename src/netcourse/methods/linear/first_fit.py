@@ -4,12 +4,9 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.methods.linear.inputs import drive, measured_curve
-from netcourse.methods.linear.problem import FASTEST, Fit, Layout, integral_guess, pose, solve
+from netcourse.methods.linear.problem import FASTEST, Layout, Solution, integral_guess, problem_of, solve
 from netcourse.methods.linear.samples import Samples
-
-_MOST_PARAMETERS = 120  # past this, nodes that merely decay are a safer start, and far cheaper
-_RIDGE = 0.1
-_RANDOM_STARTS = 6
+from netcourse.methods.linear.tuning import TUNING
 
 
 def first_fit(
@@ -23,13 +20,13 @@ def first_fit(
     decay = -samples.natural_rate * np.eye(*layout.shape)
     decay[:, nodes] = samples.natural_rate * state[:, :nodes].mean(axis=0)
     guess = decay.flat[layout.entry]
-    if count <= _MOST_PARAMETERS:
+    if count <= TUNING.most_first_parameters:
         limits = np.outer([0 if transitions else -FASTEST, FASTEST], np.ones(count))
-        problem = pose(samples, state, np.ones(samples.means.shape), layout, limits)
-        problem.centre[:count], problem.ridge[:count] = guess, _RIDGE
-        scattered = rng.uniform(-1, 1, (_RANDOM_STARTS if nodes < 6 else 0, count)) * (2 / nodes) ** 0.5
+        problem = problem_of(samples, state, np.ones(samples.means.shape), layout, limits)
+        problem.centre[:count], problem.ridge[:count] = guess, TUNING.first_ridge
+        scattered = rng.uniform(-1, 1, (TUNING.random_starts if nodes < 6 else 0, count)) * (2 / nodes) ** 0.5
         starts = [guess, integral_guess(samples, state, layout).flat[layout.entry], *(guess + scattered)]
-        fit = min((solve(problem, start) for start in starts), key=lambda fit: _surprise(fit, samples))
+        fit = min((solve(problem, start) for start in starts), key=lambda fit: _negative_log_evidence(fit, samples))
         # A ridge weighs as the noise does, which is now roughly known.
         problem.ridge[:count] = np.sqrt(fit.cost / samples.fitted.sum())
         fit = solve(problem, fit.parameters)
@@ -41,8 +38,8 @@ def first_fit(
     return layout.spread(guess), errors * samples.fitted, state
 
 
-def _surprise(fit: Fit, samples: Samples) -> float:
-    """Twice the negative log evidence. An unstable network can fit as well as the true one, but only by fine tuning."""
+def _negative_log_evidence(fit: Solution, samples: Samples) -> float:
+    """Twice it. An unstable network can fit as well as the true one, but only by fine tuning."""
     if not np.isfinite(fit.cost):
         return np.inf
     return float(samples.fitted.sum() * np.log(fit.cost + 1e-300) + np.linalg.slogdet(fit.gram)[1])

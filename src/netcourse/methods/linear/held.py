@@ -14,14 +14,14 @@ from netcourse.methods.kernels.propagator import propagate
 from netcourse.methods.linear.coordinates import Point
 from netcourse.methods.linear.inputs import drive, interpolate, stated_fraction, subdivide
 from netcourse.methods.linear.samples import Samples
+from netcourse.methods.linear.tuning import TUNING
 
 _DEGREE = 7
-_STATED_DOUBT = 0.1  # the relative error of a fraction that is stated and not measured
 
 
 def smoothed_drive(samples: Samples, point: Point, noise: Floats) -> tuple[Floats, Floats]:
     """The propagator's drive, and the standard errors (2, courses, nodes) of each input's gain and offset."""
-    doubts = np.zeros((2, *samples.held.shape))
+    input_errors = np.zeros((2, *samples.held.shape))
     by_design: dict[bytes, Floats] = {}
 
     @cache
@@ -36,27 +36,30 @@ def smoothed_drive(samples: Samples, point: Point, noise: Floats) -> tuple[Float
         rows, shape = samples.rows[course], template(course)[:, :, node]
         known = samples.counts[rows, node] > 0
         if not known.any():
-            doubts[0, course, node] = _STATED_DOUBT
-            return stated_fraction(samples, course, node) * shape
+            relative = TUNING.stated_fraction_error
+            input_errors[:, course, node] = (
+                (0, relative / np.log(2) / samples.units[node]) if samples.log else (relative, 0)
+            )
+            return samples.knocked_down(node, shape, stated_fraction(samples, course, node))
         levels, counts = samples.means[rows, node][known], samples.counts[rows, node][known]
         sampled = np.append(shape[:, 0], shape[-1, -1])[known]
-        if samples.data.scale == "log":
+        if samples.log:
             gain, offset = 1.0, float(np.average(levels - sampled, weights=counts))
         else:
             weights = counts / noise_variance(noise[:, node], sampled)
             gain, offset = (weights * sampled) @ levels / (weights @ sampled**2 + 1e-300), 0.0
         expected = gain * sampled + offset
         weights = counts / noise_variance(noise[:, node], expected)
-        misfit, freedom = weights @ (levels - expected) ** 2, len(levels) - 1
+        misfit, freedom = weights @ (levels - expected) ** 2, max(np.minimum(counts, 1).sum() - 1, 0)
         kept = max(1 - (freedom + np.sqrt(2 * freedom)) / (misfit + 1e-300), 0)
-        if samples.data.scale == "linear":
-            doubts[0, course, node] = (1 + weights @ expected**2) ** -0.5
-        doubts[1, course, node] = (kept if samples.data.scale == "linear" else 1) / np.sqrt(weights.sum())
+        if not samples.log:
+            input_errors[0, course, node] = (1 + weights @ expected**2) ** -0.5
+        input_errors[1, course, node] = (kept if not samples.log else 1) / np.sqrt(weights.sum())
         return np.asarray(
             gain * shape + offset + interpolate(samples.times[rows][known], kept * (levels - expected), at)
         )
 
-    return drive(samples, curve, _DEGREE), doubts
+    return drive(samples, curve, _DEGREE), input_errors
 
 
 def _unperturbed(samples: Samples, rows: slice, point: Point) -> Floats:

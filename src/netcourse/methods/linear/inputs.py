@@ -36,8 +36,8 @@ def stated_fraction(samples: Samples, course: int, node: int) -> float:
     """The fraction that is left of a held node that was not measured."""
     fraction = float(samples.remaining[course, node])
     where = f"{samples.data.nodes[node]} is perturbed but not measured in {samples.data.courses[course].name!r}"
-    if samples.data.scale == "log":
-        raise InputError(f"{where}, and a fraction does not fix a log ratio. Give its values, or call it a treatment.")
+    if samples.log and fraction == 0:
+        raise InputError(f"{where}, and 0 has no logarithm. Give its values, or call it a treatment.")
     if math.isnan(fraction):
         raise InputError(f"{where}. Give its values or the fraction `remaining`, or call it a treatment.")
     return fraction
@@ -70,7 +70,8 @@ def measured_curve(samples: Samples, degree: int | None = None) -> Curve:
                 f"`remaining` is a fraction of the vehicle's {name}, which is not measured. Add a vehicle."
             )
         times, which = np.unique(samples.times[vehicle], return_inverse=True)
-        return fraction * through(times, np.bincount(which, samples.means[vehicle, node]) / np.bincount(which), at)
+        levels = through(times, np.bincount(which, samples.means[vehicle, node]) / np.bincount(which), at)
+        return samples.knocked_down(node, levels, fraction)
 
     return curve
 

@@ -1,4 +1,4 @@
-"""The posterior of `dlmra-ml`: Gauss-Newton steps between updates of the prior, the noise and the starts."""
+"""The posterior of `dlmra-ml`: Gauss-Newton steps between updates of the prior, the errors and the starts."""
 
 from typing import NamedTuple
 
@@ -6,26 +6,22 @@ import numpy as np
 from scipy.linalg import lapack
 
 from netcourse.core.arrays import Bools, Floats
+from netcourse.core.knowledge import EdgePrior
 from netcourse.core.parallel import report_progress
 from netcourse.methods.linear.coordinates import Coordinates, Point
-from netcourse.methods.linear.experiment import SHARED, Anchor, Experiment
+from netcourse.methods.linear.error_model import ErrorModel
+from netcourse.methods.linear.experiment import SHARED, Experiment, StartTerm
 from netcourse.methods.linear.first_fit import first_fit
 from netcourse.methods.linear.held import smoothed_drive
+from netcourse.methods.linear.nuisances import Factors, Nuisances, learn_size, pooled
+from netcourse.methods.linear.observations import Observations
 from netcourse.methods.linear.prior import DECAY, Prior
 from netcourse.methods.linear.problem import Layout
 from netcourse.methods.linear.samples import Samples
-from netcourse.methods.linear.scatter import Scatter
 from netcourse.methods.linear.starts import choose_starts
+from netcourse.methods.linear.tuning import TUNING
 
-_MOST_ROUNDS = 40
-_MOST_WORK = 400  # rounds times nodes; a large network's rounds are dear, and its last ones change little
-_LAST_CHOICE = 15  # the round after which the starts and the pace stay as they are
-_SETTLED = 0.1  # in standard errors: the fit stops when nine ratios in ten move by less
-_SWEEPS = 3  # updates of the prior in a round
-_PROBES = 128  # random directions that stand in for a larger covariance when leverages are taken
-_PACE = 0.2  # of the typical speed
-_PULL = 3.0  # nodes' worth of evidence that the typical speed suits the sampling
-_REST_PRECISION = 1.0  # keeps the resting levels defined when no course begins at them
+_LEAST_NUISANCE = 0.02  # as a share of the noise; a factor with no spread at all could never show that it has one
 
 
 class Gaussian(NamedTuple):
@@ -36,35 +32,60 @@ class Gaussian(NamedTuple):
 
 
 class Posterior:
-    """The state of the fit. After `fit`, `marginals` holds each ratio's posterior and `gaussian` their joint one."""
+    """The state of the fit. After `fit`, `marginals` holds each ratio's posterior and `gaussian` their joint one.
+
+    Attributes:
+        residuals, leverage: Of the means, shape (rows, nodes).
+        nuisances: How much each kind of gain varies.
+    """
 
     gaussian: Gaussian
 
-    def __init__(self, samples: Samples, layout: Layout, transitions: bool, beliefs: Floats, rng: np.random.Generator):
-        self.samples, self._rng, self._count = samples, rng, len(layout.entry)
-        rates, self.errors, drive = first_fit(samples, layout, transitions, rng)
-        pace = self._pace(np.abs(rates.diagonal()) + 0.1 * samples.natural_rate)
-        self.coordinates = Coordinates(layout, transitions, pace / _PACE if transitions else pace)
-        self.parameters = self.coordinates.parameters(rates, samples.resting)
-        self.prior = Prior.of(layout, beliefs, transitions, logs=samples.data.scale == "log")
+    def __init__(
+        self, observations: Observations, layout: Layout, transitions: bool, known: EdgePrior, rng: np.random.Generator
+    ):
+        self.observations, self._rng, self._count = observations, rng, len(layout.entry)
+        samples, gains = observations.samples, observations.batch_gains
+        rates, self.residuals, drive = first_fit(samples, layout, transitions, rng)
+        speed = self._typical_speed(np.abs(rates.diagonal()) + 0.1 * samples.natural_rate)
+        reference = speed * (TUNING.reference_transition if transitions else TUNING.reference_speed)
+        self.coordinates = Coordinates(layout, transitions, reference, gains.size)
+        self.parameters = self.coordinates.parameters(rates, np.append(samples.resting, gains))
+        self.prior = Prior.of(layout, known, transitions, logs=samples.log)
 
         courses = (course for course, rows in enumerate(samples.rows) if samples.fitted[rows].any())
-        self.experiments = [Experiment(samples, course, drive[samples.rows[course]], transitions) for course in courses]
+        self.experiments = [Experiment(observations, c, drive[samples.rows[c]], transitions) for c in courses]
         vehicles = (e for e in self.experiments if e.free.all() and samples.times[e.rows.start] == samples.times.min())
         if vehicle := next(vehicles, None):
             vehicle.start, vehicle.possible_starts = SHARED, [SHARED]
-        leverage = np.where(samples.fitted, min(len(self.parameters) / samples.fitted.sum(), 0.9), 0)
-        self.scatter = Scatter.of(samples, self.errors, leverage, uncertainty=0.3)
+        self.leverage = np.where(samples.fitted, min(len(self.parameters) / samples.fitted.sum(), 0.9), 0)
+        self.errors = ErrorModel.of(samples, self.residuals, self.leverage, 0.3, seen=np.ones_like(samples.fitted))
+        self.nuisances = Nuisances(*[TUNING.first_nuisance * self.noise_size] * len(Nuisances._fields))
         self.rounds, self.converged = 0, False
+
+    @property
+    def samples(self) -> Samples:
+        return self.observations.samples
 
     @property
     def point(self) -> Point:
         return self.coordinates.point(self.parameters)
 
+    @property
+    def noise_size(self) -> float:
+        """The typical noise, in the unit of the nuisances."""
+        return float(np.mean(self.errors.size / self.observations.effect(np.ones(self.samples.nodes))))
+
+    def noise_with(self, size: float) -> Floats:
+        """The law of the noise, shape (2, nodes), with factors of this standard deviation counted in."""
+        law, kind = self.errors.noise.copy(), int(not self.samples.log)
+        law[kind] = np.hypot(law[kind], size * self.observations.effect(np.ones(self.samples.nodes)))
+        return law
+
     def fit(self) -> None:
-        most = min(_MOST_ROUNDS, max(_MOST_WORK // self.samples.nodes, 8))
+        most = min(TUNING.most_rounds, max(TUNING.most_work // self.samples.nodes, 8))
         while self.rounds < most and not self.converged:
-            self.converged = self._round() and self.rounds > 2
+            self.converged = self._round() and self.rounds > TUNING.rounds_with_gains
             self.rounds += 1
             report_progress("Fitting", most if self.converged else self.rounds, most)
 
@@ -74,9 +95,21 @@ class Posterior:
         root = self._solve(vague).root[: self._count]
         return np.asarray(np.einsum("ij,ij->i", root, root) > 5**2)
 
-    def _pace(self, speeds: Floats) -> float:
-        logs = np.log(speeds).sum() + _PULL * np.log(self.samples.natural_rate)
-        return _PACE * float(np.exp(logs / (len(speeds) + _PULL)))
+    @property
+    def judged(self) -> Bools:
+        """The fitted means that rest on plain measurements: none is censored, and not all are outliers."""
+        return np.asarray(self.samples.fitted & (self.samples.counts > 0.5) & ~self.observations.censored.any(axis=0))
+
+    def left_out_densities(self) -> Floats:
+        """The log density of each mean (rows, nodes), in the data's units, under the linearised fit to the others."""
+        kept = (1 - self.leverage).clip(0.02)
+        precision = np.where(self.samples.fitted, self.errors.weights * np.sqrt(kept), 1)
+        errors = (self.residuals / kept * precision).clip(-5, 5)
+        return np.asarray(np.log(precision / self.samples.units) - errors**2 / 2)
+
+    def _typical_speed(self, speeds: Floats) -> float:
+        logs = np.log(speeds).sum() + TUNING.sampling_weight * np.log(self.samples.natural_rate)
+        return float(np.exp(logs / (len(speeds) + TUNING.sampling_weight)))
 
     def _ratios(self, parameters: Floats) -> Floats:
         """What the prior is on: the layout's parameters, then any basal productions over their speeds."""
@@ -85,58 +118,68 @@ class Posterior:
 
     def _round(self) -> bool:
         """Linearise, update all that is learnt, and say whether nothing moved much."""
-        if not self.coordinates.transitions and 0 < self.rounds <= _LAST_CHOICE:
+        if not self.coordinates.transitions and 0 < self.rounds <= TUNING.last_choice:
             point = self.point
-            self.coordinates = self.coordinates._replace(pace=self._pace(point.speeds))
-            self.parameters = self.coordinates.parameters(point.rates, point.rest)
-        anchors, switched = self._linearise()
-        for _ in range(_SWEEPS):
+            reference = TUNING.reference_speed * self._typical_speed(point.speeds)
+            self.coordinates = self.coordinates._replace(reference=reference)
+            self.parameters = self.coordinates.parameters(point.rates, self.parameters[self._count :])
+        terms, switched = self._linearise()
+        for _ in range(TUNING.prior_sweeps):
             (step, root), basal = self.gaussian, self._basal_slopes
             moves = np.append(step[: self._count], basal @ step)
             variances = np.append(np.einsum("ij,ij->i", root, root)[: self._count], ((basal @ root) ** 2).sum(axis=1))
             self.marginals, precision = self.prior.update(self._ratios(self.parameters) + moves, variances)
             self.gaussian = self._solve(self.prior.precision)
         moved = np.quantile(np.append(np.abs(moves) * np.sqrt(np.maximum(precision, 1)), 0), 0.9)
-        before = self.scatter.size
-        self._search(anchors)
-        self._learn_scatter(anchors)
-        return bool(moved < _SETTLED and np.abs(np.log(self.scatter.size / before)).mean() < 0.03 and not switched)
+        noise, nuisances = self.errors.size, self.nuisances
+        self._search(terms)
+        self._learn_errors(terms)
+        change = np.abs(np.log(self.errors.size / noise)).mean()
+        change = max(change, np.abs(np.subtract(self.nuisances, nuisances)).max() / self.noise_size)
+        return bool(moved < TUNING.settled_step and change < TUNING.settled_noise and not switched)
 
-    def _linearise(self) -> tuple[list[Anchor], bool]:
-        """Set the Gaussian about the present point. Returns the chosen starts' anchors, and whether any is new."""
-        point, weights, size = self.point, self.scatter.weights, len(self.parameters) + 1
+    def _linearise(self) -> tuple[list[StartTerm], bool]:
+        """Set the Gaussian about the present point. Returns the chosen starts' terms, and whether any is new."""
+        point, samples, size = self.point, self.samples, len(self.parameters) + 1
         self._basal_slopes = self.coordinates.basal_slopes(point)[: len(self.prior.kinds) - self._count]
-        drive, doubts = smoothed_drive(self.samples, point, self.scatter.noise)
-        gram, options = np.zeros((size, size)), []
+        drive, input_errors = smoothed_drive(samples, point, self.noise_with(self.nuisances.loading))
+        gram, options, shares = np.zeros((size, size)), [], self.observations.batch_shares
         for experiment in self.experiments:
-            experiment.take_inputs(drive, doubts)
-            rows = experiment.linearise(point, self.coordinates, weights, self.scatter.misfit)
+            experiment.take_inputs(drive, input_errors)
+            rows = experiment.linearise(point, self.coordinates, self.errors, self.nuisances, shares)
             gram += rows.T @ rows
-            starts = experiment.possible_starts if self.rounds <= _LAST_CHOICE else [experiment.start]
-            options.append({start: experiment.anchor(point, self.coordinates, start) for start in starts})
+            starts = experiment.possible_starts if self.rounds <= TUNING.last_choice else [experiment.start]
+            options.append({start: experiment.start_term(point, self.coordinates, start) for start in starts})
 
-        def adopt(starts: list[int]) -> list[Anchor]:
+        # The resting levels and the batches' gains have Gaussian priors, and replicates also compare the batches.
+        gains = self.coordinates.gains
+        self._centre = np.append(samples.resting, np.zeros(gains))
+        self._precision = np.repeat([TUNING.rest_precision, self.nuisances.batch_and_node**-2], [samples.nodes, gains])
+        self._contrasts = self.observations.batch_contrasts(samples.bridged - self.residuals, self.errors.variance)
+        gram[-1 - gains :, -1 - gains :] += self._contrasts
+
+        def adopt(starts: list[int]) -> list[StartTerm]:
             for experiment, start in zip(self.experiments, starts, strict=True):
                 experiment.start = start
-            anchors = [choices[start] for choices, start in zip(options, starts, strict=True)]
-            rows = np.vstack([anchor.rows for anchor in anchors])
+            terms = [choices[start] for choices, start in zip(options, starts, strict=True)]
+            rows = np.vstack([term.rows for term in terms])
             self._gram = gram + rows.T @ rows
             self.gaussian = self._solve(self.prior.precision)
-            return anchors
+            return terms
 
         present = [experiment.start for experiment in self.experiments]
-        anchors = adopt(present)
+        terms = adopt(present)
         chosen = choose_starts(options, present, *self.gaussian)
-        return (anchors, False) if chosen == present else (adopt(chosen), True)
+        return (terms, False) if chosen == present else (adopt(chosen), True)
 
     def _solve(self, precision: Floats) -> Gaussian:
         """The posterior of the linearised model under Gaussian stand-ins for the prior."""
         count, basal = self._count, self._basal_slopes
         force = self.prior.shift - precision * self._ratios(self.parameters)
-        rest = _REST_PRECISION * (self.samples.resting - self.parameters[count:])
-        gradient = self._gram[-1, :-1] + np.append(force[:count], rest) + force[count:] @ basal
+        others = self._precision * (self._centre - self.parameters[count:])
+        gradient = self._gram[-1, :-1] + np.append(force[:count], others) + force[count:] @ basal
         hessian = self._gram[:-1, :-1] + (basal.T * precision[count:]) @ basal
-        diagonal = hessian.diagonal() + np.append(precision[:count], np.full(len(rest), _REST_PRECISION))
+        diagonal = hessian.diagonal() + np.append(precision[:count], self._precision)
         np.fill_diagonal(hessian, diagonal * (1 + 1e-12))  # outweighs rounding error, which could make it indefinite
         factor, failed = lapack.dpotrf(hessian.T, overwrite_a=True)
         if failed:
@@ -144,14 +187,16 @@ class Posterior:
         root = lapack.dtrtri(factor, overwrite_c=True)[0]
         return Gaussian(root @ (gradient @ root), root)
 
-    def _search(self, anchors: list[Anchor]) -> None:
+    def _search(self, terms: list[StartTerm]) -> None:
         """Take the longest of ever shorter steps that lowers the deviance."""
 
         def deviance(parameters: Floats) -> float:
             point, prior = self.coordinates.point(parameters), self.prior
             penalty = prior.precision @ (self._ratios(parameters) - prior.shift / prior.precision) ** 2
-            penalty += _REST_PRECISION * np.sum((point.rest - self.samples.resting) ** 2)
-            return float(penalty + sum(e.deviance(point, a) for e, a in zip(self.experiments, anchors, strict=True)))
+            penalty += self._precision @ (parameters[self._count :] - self._centre) ** 2
+            moved = np.append(point.batch_gains - self.observations.batch_gains.ravel(), -1)
+            penalty += moved @ self._contrasts @ moved
+            return float(penalty + sum(e.deviance(point, t) for e, t in zip(self.experiments, terms, strict=True)))
 
         present = deviance(self.parameters)
         with np.errstate(over="ignore", invalid="ignore"):
@@ -160,16 +205,43 @@ class Posterior:
                     break
         self.parameters = trial
 
-    def _learn_scatter(self, anchors: list[Anchor]) -> None:
-        point, samples, probes = self.point, self.samples, self.gaussian.root
-        if len(probes) > _PROBES:
-            probes = probes @ self._rng.choice([-1.0, 1.0], (len(probes), _PROBES)) / _PROBES**0.5
-        self.errors, leverage = np.zeros((2, *samples.means.shape))
-        shifts = np.zeros((2, samples.nodes))
-        for experiment, anchor in zip(self.experiments, anchors, strict=True):
-            rows, fitted = experiment.rows, experiment.fitted
-            self.errors[rows][fitted], leverage[rows][fitted], own = experiment.accept(point, anchor, probes)
-            shifts += own
-        uncertainty = np.sqrt(leverage) / np.where(samples.fitted, self.scatter.weights, np.inf)
-        scatter = Scatter.of(samples, self.errors, leverage, uncertainty)
-        self.scatter = scatter.with_misfit(shifts[0] * self.scatter.misfit**2, shifts[1])
+    def _learn_errors(self, terms: list[StartTerm]) -> None:
+        """Weigh the measurements against the new fit, then learn the noise, the misfit and the nuisances."""
+        point, samples, observations, probes = self.point, self.samples, self.observations, self.gaussian.root
+        if len(probes) > TUNING.probes:
+            probes = probes @ self._rng.choice([-1.0, 1.0], (len(probes), TUNING.probes)) / TUNING.probes**0.5
+        left = [
+            experiment.accept(point, term, probes) for experiment, term in zip(self.experiments, terms, strict=True)
+        ]
+        fitted, self.leverage = samples.bridged.copy(), np.zeros(samples.means.shape)
+        fitted[samples.fitted] -= np.concatenate([part.errors for part in left])
+        self.leverage[samples.fitted] = np.concatenate([part.leverage for part in left])
+        uncertainty = np.sqrt(self.leverage) / np.where(samples.fitted, self.errors.weights, np.inf)
+
+        gains = point.batch_gains.reshape(observations.batch_gains.shape)
+        fitted -= observations.effect(fitted) * (observations.batch_shares * (gains - observations.batch_gains)).sum(
+            axis=1
+        )
+        replicates, loadings = observations.update(fitted, self.leverage, self.errors.variance, gains, self.nuisances)
+        self.residuals = np.where(samples.fitted, self.samples.means - fitted, 0)
+        squares, freedom = np.sum([part.shifts for part in left], axis=0)
+        seen = ~observations.censored.any(axis=0)  # a stand-in for a censored value says little about the noise
+        errors = ErrorModel.of(self.samples, self.residuals, self.leverage, uncertainty, seen)
+        self.errors = errors.with_misfit(squares * self.errors.misfit**2, freedom)
+
+        old, root, count = self.nuisances, self.gaussian.root, observations.replicates
+        slopes = np.eye(gains.size, len(root), len(root) - gains.size) / old.batch_and_node
+        batches = Factors(point.batch_gains / old.batch_and_node, np.zeros((gains.size, gains.size)), slopes)
+        node_gains = pooled([p.node_gains for p in left], root, old.of_means(count), old.replicate_and_node**2 / count)
+        sizes = Nuisances(
+            course=learn_size([pooled([part.course_gain for part in left], root, old.course)]),
+            course_and_node=learn_size([node_gains]),
+            replicate_and_node=learn_size(replicates),
+            batch_and_node=learn_size([pooled([batches], root, old.batch_and_node)]),
+            loading=learn_size([part.loadings for part in left] + loadings),
+        )
+        if self.rounds < TUNING.rounds_with_gains:
+            # Until the prior has learnt how sparse the network is, weak edges can stand in for every such gain.
+            sizes = sizes._replace(course_and_node=max(sizes.course_and_node, TUNING.assumed_gain))
+        damped = np.average([old, sizes], axis=0, weights=[1 - TUNING.nuisance_damping, TUNING.nuisance_damping])
+        self.nuisances = Nuisances(*np.maximum(damped, _LEAST_NUISANCE * min(self.noise_size, 1)).tolist())

@@ -52,7 +52,7 @@ class Layout(NamedTuple):
         return marked
 
 
-class Fit(NamedTuple):
+class Solution(NamedTuple):
     """Where one start ended. `gram` is JᵀJ for the weighted residuals' Jacobian J."""
 
     cost: float
@@ -61,7 +61,7 @@ class Fit(NamedTuple):
     gram: Floats
 
 
-def pose(samples: Samples, drive: Floats, weights: Floats, layout: Layout, limits: Floats) -> Problem:
+def problem_of(samples: Samples, drive: Floats, weights: Floats, layout: Layout, limits: Floats) -> Problem:
     """The problem, without a ridge. Initial levels that were not measured are parameters too, after the layout's.
 
     Args:
@@ -89,7 +89,7 @@ def pose(samples: Samples, drive: Floats, weights: Floats, layout: Layout, limit
     )
 
 
-def solve(problem: Problem, guess: Floats, rival: float = np.inf) -> Fit:
+def solve(problem: Problem, guess: Floats, rival: float = np.inf) -> Solution:
     """The nearest minimum to a guess. Initial levels that the guess leaves out start from the measured ones.
 
     A fit that cannot get below the cost `rival` stops early.
@@ -100,7 +100,7 @@ def solve(problem: Problem, guess: Floats, rival: float = np.inf) -> Fit:
         guess = np.concatenate([guess, problem.measured[problem.first[course], node]])
     parameters = np.minimum(np.maximum(guess, problem.lower), problem.upper)
     levels, gram = np.empty(problem.measured.shape), np.empty((len(parameters) + 1,) * 2)
-    return Fit(minimise(problem, parameters, rival, levels, gram), parameters, levels, gram[:-1, :-1])
+    return Solution(minimise(problem, parameters, rival, levels, gram), parameters, levels, gram[:-1, :-1])
 
 
 def integral_guess(samples: Samples, drive: Floats, layout: Layout) -> Floats:

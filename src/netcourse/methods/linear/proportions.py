@@ -6,13 +6,16 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.core.errors import InputError, unknown
+from netcourse.core.findings import Finding
 from netcourse.methods.linear.samples import Samples
 
 Model = Literal["auto", "open", "transitions"]
 
-RECOGNISED = (
+RECOGNISED = Finding(
+    "transitions",
+    "note",
     "The nodes add up to a constant, so they were fitted as states between which cells move. "
-    "Set model to 'open' if they are not proportions."
+    "Set model to 'open' if they are not proportions.",
 )
 
 
@@ -20,7 +23,7 @@ def as_proportions(samples: Samples, model: Model) -> Samples | None:
     """The samples in units in which the nodes sum to 1, or None if the open model applies."""
     if model not in ("auto", "open", "transitions"):
         raise unknown("model", str(model), ["auto", "open", "transitions"])
-    possible = samples.nodes > 1 and samples.data.scale == "linear"
+    possible = samples.nodes > 1 and not samples.log
     if model == "transitions" and not possible:
         raise InputError("Transitions need the proportions of two states or more, not their logarithms.")
     if model == "open" or not possible:
@@ -29,6 +32,19 @@ def as_proportions(samples: Samples, model: Model) -> Samples | None:
     if shares is None and model == "transitions":
         shares = samples.units / (np.abs(samples.bridged) @ samples.units).mean().clip(1e-300)
     return None if shares is None else samples.in_units(1 / shares)
+
+
+def noisy_proportions(samples: Samples) -> Samples | None:
+    """The samples as shares, if their sum is 1 or 100 but for noise so strong that only a fit can confirm it."""
+    totals = samples.means[(samples.counts > 0).all(axis=1)] @ samples.units
+    if samples.nodes < 2 or samples.log or len(totals) < samples.nodes + 2:
+        return None
+    white = np.mean(np.diff(totals) ** 2) / 2 > totals.var() * max(1 - 4 / len(totals) ** 0.5, 0.3)
+    white &= bool(np.nanmean(samples.means < -0.1) < 0.05)
+    for whole in (1, 100):
+        if white and abs(totals.mean() / whole - 1) < min(0.01 + 4 * totals.std() / whole / len(totals) ** 0.5, 0.3):
+            return samples.in_units(whole / samples.units)
+    return None
 
 
 def _conserved_shares(samples: Samples) -> Floats | None:
@@ -41,10 +57,7 @@ def _conserved_shares(samples: Samples) -> Floats | None:
     if len(levels) < samples.nodes + 2 or (levels.mean(axis=0) <= 0).any():
         return None
     # A knockout's zeros make the parts vary widely, and noise can then hide a sum that is not constant.
-    knockouts = any(
-        (~np.nan_to_num(samples.means[rows]).any(axis=0) & held).any()
-        for rows, held in zip(samples.rows, samples.held, strict=True)
-    )
+    knockouts = samples.has_knockout
     for whole in () if knockouts else (1, 100):
         shares = samples.units / whole
         total = levels @ shares

@@ -8,11 +8,11 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.dynamics import noise_variance
+from netcourse.core.noise_law import learn_noise
 from netcourse.core.parallel import thread_map
 from netcourse.methods.kernels.least_squares import Problem
 from netcourse.methods.linear.inputs import drive, measured_curve
-from netcourse.methods.linear.noise import learn_noise
-from netcourse.methods.linear.problem import FASTEST, Fit, Layout, integral_guess, pose, solve
+from netcourse.methods.linear.problem import FASTEST, Layout, Solution, integral_guess, problem_of, solve
 from netcourse.methods.linear.samples import Samples
 
 Range = Sequence[float] | None
@@ -63,7 +63,7 @@ class Objective:
             limits = np.outer(self.bounds, 1 / self.units)
         if self.transitions:
             limits[0, self.is_weight] = limits[0, self.is_weight].clip(0)
-        return pose(samples, state, np.sqrt(samples.counts) * self.node_weights, self.layout, limits)
+        return problem_of(samples, state, np.sqrt(samples.counts) * self.node_weights, self.layout, limits)
 
     @cached_property
     def _integral_guess(self) -> Floats:
@@ -88,7 +88,7 @@ class Objective:
                 guesses[:, chosen] = rng.uniform(limits[0], limits[1], (count, chosen.sum())) / self.units[chosen]
         return guesses
 
-    def race(self, guesses: Floats) -> list[Fit]:
+    def race(self, guesses: Floats) -> list[Solution]:
         """A fit from each guess. If the first solves the integrated equations, those that cannot catch it give up."""
         problem, first = self.problem, self._integral_guess.flat[self.layout.entry]
         leader = solve(problem, guesses[0])
@@ -99,35 +99,36 @@ class Objective:
         """The production that keeps the origin at rest."""
         return -rates[..., : self.samples.nodes] @ self.origin
 
-    def squares(self, fit: Fit) -> Floats:
+    def squares(self, fit: Solution) -> Floats:
         """Each value's squared errors, summed over its replicates, shape (rows, nodes)."""
         samples = self.samples
         return samples.fitted * (samples.counts * (fit.levels - self.problem.measured) ** 2 + samples.scatter)
 
-    def sse(self, fit: Fit) -> float:
+    def sse(self, fit: Solution) -> float:
         """Eq. 47, in the data's units."""
         return float(self.squares(fit).sum(axis=0) @ self.samples.units**2)
 
-    def noise(self, fit: Fit) -> Floats:
+    def noise(self, fit: Solution) -> Floats:
         """The law of the noise: from replicates if every node has some, and otherwise from the residuals."""
         samples = self.samples
-        proportional = samples.data.scale == "linear"
-        repeats = np.maximum(samples.counts - 1.0, 0)
-        if (repeats.sum(axis=0) >= 3).all():
-            return learn_noise(samples.bridged, samples.scatter, repeats, proportional)
+        proportional = not samples.log
+        if (samples.repeats.sum(axis=0) >= 3).all():
+            return learn_noise(samples.bridged, samples.scatter, samples.repeats, proportional)
         freedom = samples.fitted * samples.counts
         freedom[samples.first[:-1]] -= samples.fitted[samples.first[:-1]]
         left = max(1 - len(fit.parameters) / freedom.sum(), 1 / freedom.sum())
         return learn_noise(fit.levels + self.origin, self.squares(fit), left * freedom, proportional)
 
-    def bootstrap(self, fit: Fit, noise: Floats, rng: np.random.Generator, count: int) -> list[tuple[Fit, Objective]]:
+    def bootstrap(
+        self, fit: Solution, noise: Floats, rng: np.random.Generator, count: int
+    ) -> list[tuple[Solution, Objective]]:
         """Fits to fresh noisy copies of the fitted courses, first samples and inputs included; none that diverged."""
         samples = self.samples
         exact = np.where(samples.free, fit.levels + self.origin, samples.means)
         spread = np.sqrt(noise_variance(noise, exact) / np.where(samples.counts, samples.counts, np.nan))
         spread[~samples.free & (samples.means == 0)] = 0  # a knockout's zeros are statements, not measurements
 
-        def refit(stream: np.random.Generator) -> tuple[Fit, Objective]:
+        def refit(stream: np.random.Generator) -> tuple[Solution, Objective]:
             copy = replace(self, samples=replace(samples, means=exact + spread * stream.standard_normal(exact.shape)))
             return solve(copy.problem, fit.parameters[: len(self.units)])._replace(gram=fit.gram), copy
 

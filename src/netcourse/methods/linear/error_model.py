@@ -4,17 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from netcourse.core.arrays import Floats
+from netcourse.core.arrays import Bools, Floats
 from netcourse.core.dynamics import noise_variance
-from netcourse.methods.linear.noise import LEAST_NOISE, learn_noise
+from netcourse.core.noise_law import LEAST_NOISE, learn_noise
 from netcourse.methods.linear.samples import Samples
-
-_USUAL_MISFIT = 0.1  # as a share of the noise: what is assumed where the design cannot show any
-_CAUTION = 4.0  # degrees of freedom with which "white noise of the expected size" enters each node's estimates
+from netcourse.methods.linear.tuning import TUNING
 
 
 @dataclass(frozen=True)
-class Scatter:
+class ErrorModel:
     """What has been learnt about the errors.
 
     Attributes:
@@ -31,15 +29,21 @@ class Scatter:
     misfit: Floats
 
     @classmethod
-    def of(cls, samples: Samples, errors: Floats, leverage: Floats, uncertainty: Floats | float) -> Scatter:
-        """From the errors of the means and their leverages, shape (rows, nodes). The misfit is a generous guess."""
+    def of(
+        cls, samples: Samples, errors: Floats, leverage: Floats, uncertainty: Floats | float, seen: Bools
+    ) -> ErrorModel:
+        """From the errors of the means and their leverages, shape (rows, nodes), as far as they are `seen`.
+
+        The misfit is a generous guess.
+        """
         levels = np.hypot(samples.bridged - errors, uncertainty)
-        freedom, repeats = samples.fitted * (1 - leverage), np.maximum(samples.counts - 1, 0)
-        squares = samples.counts * errors**2 + samples.scatter
-        noise = learn_noise(levels, squares, freedom + repeats, samples.data.scale == "linear")
+        errors = errors * seen
+        freedom = seen * samples.fitted * (1 - leverage) * np.minimum(samples.counts, 1)
+        squares = samples.counts * errors**2 + seen * samples.scatter
+        noise = learn_noise(levels, squares, freedom + seen * samples.repeats, not samples.log)
 
         standard = errors * np.sqrt(samples.counts / noise_variance(noise, levels))
-        total, count = (standard**2).sum(axis=0) + _CAUTION, freedom.sum(axis=0) + _CAUTION
+        total, count = (terms.sum(axis=0) + TUNING.white_noise_weight for terms in (standard**2, freedom))
         products = standard[1:] * standard[:-1]
         products[samples.first[1:-1] - 1] = 0
         correlation = np.clip(products.sum(axis=0) / total - 0.5 / np.sqrt(count), 0, 0.9)
@@ -47,9 +51,9 @@ class Scatter:
         inflation = np.maximum(total / count, 1) * (1 + correlation) / (1 - correlation)
         return cls(samples, levels, noise, inflation, 0.3 * np.hypot(*noise))
 
-    def with_misfit(self, squares: Floats, freedom: Floats) -> Scatter:
+    def with_misfit(self, squares: Floats, freedom: Floats) -> ErrorModel:
         """Learn the misfit from each node's squared shifts and their degrees of freedom (MacKay's update)."""
-        common = (squares.sum() + np.mean((_USUAL_MISFIT * self.size) ** 2)) / (freedom.sum() + 1)
+        common = (squares.sum() + np.mean((TUNING.usual_misfit * self.size) ** 2)) / (freedom.sum() + 1)
         return replace(self, misfit=np.sqrt((squares + common) / (freedom + 1)).clip(LEAST_NOISE / 10, 0.5))
 
     @property
@@ -58,6 +62,11 @@ class Scatter:
         return np.asarray(np.hypot(*self.noise))
 
     @property
+    def variance(self) -> Floats:
+        """Of one measurement, with the inflation, shape (rows, nodes)."""
+        return np.asarray(noise_variance(self.noise, self.levels) * self.inflation)
+
+    @property
     def weights(self) -> Floats:
         """One over each mean's standard error, shape (rows, nodes)."""
-        return np.sqrt(self.samples.counts / (noise_variance(self.noise, self.levels) * self.inflation))
+        return np.sqrt(self.samples.counts / self.variance)
