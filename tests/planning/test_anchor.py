@@ -152,3 +152,10 @@ def test_a_search_on_some_of_the_courses_does_about_as_well(wrong):
         searched = replace(wrong).model.anchor(from_start=False).correction
     whole = wrong.model.anchor(from_start=False).correction
     assert searched.errors.shape == whole.errors.shape and searched.error_ratio < 1.1 * whole.error_ratio
+
+
+def test_the_band_of_an_average_line_holds_the_samples_of_all(wrong):
+    table = wrong.predict(treat=["EGF"], times=range(7)).table
+    measured = np.array([course.mean.T.ravel() for course in wrong.data.courses[1::5]])
+    assert np.abs(measured.mean(axis=0) - table["value"]).max() < 0.15
+    assert np.mean((table["sample_lower"].to_numpy() < measured) & (measured < table["sample_upper"].to_numpy())) > 0.8

@@ -141,6 +141,14 @@ def test_doubts_about_drugs_are_stated(question, words):
     assert any(words in warning for warning in cascade().predict(context="BT20", **question).warnings)
 
 
+def test_with_no_context_the_prediction_is_their_average():
+    network = cascade()
+    each = [values(network.predict(treat=["EGF"], context=line)) for line in network.data.contexts]
+    prediction = network.predict(treat=["EGF"])
+    np.testing.assert_allclose(values(prediction), np.mean(each, axis=0), atol=1e-3)
+    assert "an average over BT20, MCF7, T47D" in " ".join(prediction.warnings)
+
+
 def test_a_line_without_an_untreated_course_is_said_to_lack_a_baseline():
     network = cascade()
     network = replace(network, data=replace(network.data, courses=network.data.courses[1:]))
@@ -156,7 +164,6 @@ def test_a_line_without_an_untreated_course_is_said_to_lack_a_baseline():
         ({"treat": ["AZD8055"]}, "block the node that it targets"),
         ({"treat": {"MEKi": -1}}, "from 0 up, not -1"),
         ({"context": "HeLa"}, "no baseline"),
-        ({"context": None}, "name one of BT20, MCF7, T47D"),
     ],
 )
 def test_impossible_questions_about_drugs_are_refused(question, words):

@@ -31,7 +31,9 @@ def predict(
         list[str] | None,
         typer.Option(metavar="LABEL=DOSE", help="A treatment seen in the data. LABEL alone is its highest tried dose."),
     ] = None,
-    context: Annotated[str | None, typer.Option(help="The cell line, if the data has several.")] = None,
+    context: Annotated[
+        str | None, typer.Option(help="The cell line, subject or strain.", show_default="their average")
+    ] = None,
     during: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=FROM:TO", help="When one of these acts, as ERK=2:6. Repeat for more."),

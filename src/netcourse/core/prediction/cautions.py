@@ -58,7 +58,9 @@ def untried_drugs(data: TimeCourses, protocol: Protocol) -> Iterator[str]:
     given = [(c.context, {label for label, acting in c.treatments.items() if acting.any()}) for c in data.courses]
     if len(doses) > 1 and not any(doses.keys() <= labels for _, labels in given):
         yield f"No experiment gave {listed(doses)} together, so any synergy outside the model is missed."
-    if len(data.contexts) > 1:
+    if protocol.context is None:
+        yield f"This is an average over {listed(data.contexts)}, which may differ. Name a context to predict one."
+    elif len(data.contexts) > 1:
         here = set().union(*(labels for context, labels in given if context == protocol.context))
         if elsewhere := [label for label in doses if label not in here]:
             yield f"{protocol.context} never had {listed(elsewhere)}, so its response rests on the other contexts."

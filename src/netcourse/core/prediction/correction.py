@@ -71,7 +71,7 @@ class Evidence:
             return self
         shuffled = np.random.default_rng(0).permutation(len(self.measured))
         rows = shuffled[np.argsort(self.traits.context[shuffled], kind="stable")[:most]]
-        traits = Traits(*(each[rows] for each in self.traits))
+        traits = Traits._make(each[rows] for each in self.traits)
         return Evidence(self.times, self.measured[rows], self.modelled[rows], self.scored[rows], traits)
 
     def precisions(self, sizes: Floats) -> list[Floats]:
@@ -135,8 +135,8 @@ class Correction:
         That has the shape (experiments, experiments, times, nodes), and leaves out each one's own part, which is 1.
         """
         evidence, size = self.evidence, len(self.shrinkage)
-        residuals = self.residuals.swapaxes(0, 1).reshape(len(evidence.times), -1)
-        residuals = interpolated(times, evidence.times, residuals).reshape(len(times), -1, size)
+        by_time = self.residuals.swapaxes(0, 1).reshape(len(evidence.times), -1)
+        residuals = interpolated(times, evidence.times, by_time).reshape(len(times), -1, size)
         later = np.searchsorted(evidence.times, times).clip(max=len(evidence.times) - 1)
         levels, covariance = self.shrinkage * modelled, np.empty((len(modelled), *modelled.shape))
         for (rows, _), precisions in zip(evidence.groups, self.precisions, strict=True):

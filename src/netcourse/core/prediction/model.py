@@ -154,7 +154,8 @@ class FittedModel:
         self, protocol: Protocol, times: Floats, levels: Floats, vehicle: Floats, pretreated: bool, level: float
     ) -> Response:
         """A knocked-down node is at its fraction of the course that is predicted without any knockdown."""
-        anchor, free, normal = self.anchor(from_start=False), replace(protocol, knockdowns=()), _normal_reach(level)
+        anchor = self.anchor(from_start=False, in_context=protocol.context is not None)
+        free, normal = replace(protocol, knockdowns=()), _normal_reach(level)
         twin = self.simulate(free, times, pretreated) if protocol.knockdowns else levels
         points = np.array([levels[0], twin[0], vehicle[0]])
         (own, followed, untreated), covariance, sample_sd = anchor.predict(
@@ -190,6 +191,7 @@ class FittedModel:
         if from_start:
             return np.asarray(self._replayed(self._estimate, course, steps, in_context)[0, rows[1:]])
         protocol = Protocol.of(self._on_scale(course), self.fitted)
+        protocol = protocol if in_context else replace(protocol, context=None)
         return np.asarray(self.simulate(protocol, steps, self.pretreated, most_draws=0)[0, rows[1:]])
 
     def _replayed(self, dynamics: Dynamics, course: Course, times: Floats, in_context: bool) -> Floats:

@@ -54,7 +54,7 @@ class Panel:
             [finite_mean(residuals[rows[contexts[rows] == context]]) for rows in self._members]
             for context in range(contexts.max() + 1)
         ]
-        return np.array(table) - finite_mean(np.array(table))
+        return np.asarray(table - finite_mean(np.array(table)))
 
     def _features(self, protocol: int) -> Floats:
         """The other protocols' mean departure and how each differs from it, at each time and over all times."""

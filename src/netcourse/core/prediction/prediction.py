@@ -88,7 +88,10 @@ def _warnings(
     yield from untried_inhibitions(data, {each.name: each.amount for each in protocol.knockdowns})
     yield from untried_drugs(data, protocol)
     yield from extrapolations(data, times, response.levels.value if model.leans else levels[0], ever_held)
-    if model.leans and (kept := model.anchor(from_start=False).correction.shrinkage.mean()) < _MOSTLY_KEPT:
+    if (
+        model.leans
+        and (kept := model.anchor(False, protocol.context is not None).correction.shrinkage.mean()) < _MOSTLY_KEPT
+    ):
         yield (
             f"The model alone misses the measured courses, so this prediction starts from the experiments most like it"
             f" and keeps {100 * kept:.0f} % of the model's own response. It may understate an effect that none tried."

@@ -10,7 +10,6 @@ from netcourse.core.courses import TimeCourses
 from netcourse.core.design import Intervention, Protocol
 from netcourse.core.errors import InputError, unknown
 from netcourse.core.prediction.courses import time_span, top_doses, tried_doses
-from netcourse.core.wording import listed
 
 type Window = tuple[float, float]
 """From when and until when something acts."""
@@ -40,7 +39,13 @@ def asked_protocol(
             Intervention(name, amount, *window) for name, amount in amounts.items() for window in _windows(name, during)
         )
 
-    return Protocol(checked_context(data, context), timed(remaining), timed(activity), timed(doses))
+    average = context is None and len(data.contexts) > 1
+    return Protocol(
+        None if average else checked_context(data, context or data.contexts[0]),
+        timed(remaining),
+        timed(activity),
+        timed(doses),
+    )
 
 
 def _windows(name: str, during: Windows) -> list[list[float]]:
@@ -74,17 +79,16 @@ def described(protocol: Protocol, data: TimeCourses) -> str:
             span = f" from {start:g}" + (f" to {end:g}" if end < math.inf else " on")
             phrases.setdefault(words, []).append("" if (start, end) == (-math.inf, math.inf) else span)
     parts = [words + " and".join(spans) for words, spans in phrases.items()] or ["vehicle"]
-    return "; ".join(parts) + (f"; in {protocol.context}" if protocol.context else "")
+    context = "an average context" if protocol.context is None else protocol.context
+    return "; ".join(parts) + (f"; in {context}" if context else "")
 
 
-def checked_context(data: TimeCourses, context: str | None) -> str:
-    """One of the data's contexts, which need not be named if there is only one."""
-    if context is None and len(data.contexts) > 1:
-        raise InputError(f"This fit has {len(data.contexts)} contexts, so name one of {listed(data.contexts)}.")
-    if context is not None and context not in data.contexts:
+def checked_context(data: TimeCourses, context: str) -> str:
+    """One of the data's contexts."""
+    if context not in data.contexts:
         refusal = unknown("context", context, filter(None, data.contexts))
         raise InputError(f"{refusal} The fit has no baseline for a context that was not measured.")
-    return data.contexts[0] if context is None else context
+    return context
 
 
 def checked_target(data: TimeCourses, node: str) -> str:
