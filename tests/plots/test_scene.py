@@ -1,3 +1,6 @@
+from dataclasses import replace
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -52,3 +55,27 @@ def test_a_network_too_large_to_draw_keeps_its_best_edges_and_says_so(monkeypatc
 def test_wrapping_loses_no_letter(name):
     lines = wrapped(name)
     assert "".join(lines).replace(" ", "") == name.replace(" ", "") and max(map(len, lines)) <= 20
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_heads_at_a_box_do_not_cover_one_another(seed):
+    lines = scene_of(random_network(30, 2, seed)).lines
+    covered = [
+        first.target == second.target and np.linalg.norm(first.way[-1] - second.way[-1]) < 5
+        for first, second in combinations(lines, 2)
+    ]
+    assert sum(covered) <= 1
+
+
+def test_long_names_do_not_stretch_a_diagram_into_a_column():
+    network = random_network(40, 3, seed=0)
+    named = replace(network, names=tuple(f"protein_{node}_pS473" for node in range(40)))
+    width, height = np.subtract(*scene_of(named).bounds()[::-1])
+    assert 0.75 < width / height < 1.33
+
+
+def test_a_pathway_reads_downwards_and_its_feedback_points_back():
+    weight = np.zeros((4, 4))
+    weight[[2, 1, 0], [3, 2, 1]], weight[[1, 3], [0, 1]] = 1, -1
+    boxes = scene_of(Network.of(["DUSP6", "ERK", "MEK", "RAF"], called=weight != 0, weight=weight)).boxes.values()
+    assert [box.lines[0] for box in sorted(boxes, key=lambda box: box.centre[1])] == ["RAF", "MEK", "ERK", "DUSP6"]

@@ -10,6 +10,7 @@ from netcourse.core.arrays import Bools, Floats
 from netcourse.core.errors import InputError, unknown
 from netcourse.core.network import Network
 from netcourse.io.graphs import linked_pairs, ranked_edges, signs
+from netcourse.plots.heads import with_heads_apart
 from netcourse.plots.labels import literal, text_width, wrapped
 from netcourse.plots.routing import HEAD_LENGTH, Pair, place, route
 from netcourse.plots.style import ACTIVATING, INHIBITING
@@ -131,10 +132,13 @@ def scene_of(
     sizes, number = _sizes(list(lines.values())), {node: box for box, node in enumerate(ordered)}
     pairs = [*kept, *kept_links, *spares]
     numbered = [(number[source], number[target]) for source, target in pairs]
-    centres = place(sizes, numbered[: len(pairs) - len(spares)])
     sign, first_link, first_spare = signs(network), len(kept), len(pairs) - len(spares)
+    activating = [(number[source], number[target]) for source, target in kept if sign[target, source] > 0]
+    centres = place(sizes, numbered[:first_spare], activating)
+    ways = route(sizes, centres, numbered)
+    ways[:first_spare] = with_heads_apart(ways[:first_spare], numbered[:first_spare], first_link, sizes, centres)
     drawn = []
-    for rank, ((source, target), way) in enumerate(zip(pairs, route(sizes, centres, numbered), strict=True)):
+    for rank, ((source, target), way) in enumerate(zip(pairs, ways, strict=True)):
         kind = "linked" if first_link <= rank < first_spare else KINDS[sign[target, source]]
         drawn.append(Line(source, target, kind, bool(network.called[target, source]), rank >= first_spare, way))
     boxes = dict(zip(ordered, map(Box, lines.values(), centres, sizes, strict=True), strict=True))
