@@ -199,6 +199,9 @@ def test_a_print_has_every_shown_edge_in_whole_rows_named_plots_and_the_filters(
     assert sorted(rows) == sorted(zip(shown["source"], shown["target"], strict=True)) and len(rows) > 40
     squeezed = ["".join(sheet.split()) for sheet in sheets]
     assert "atleast0.65" in "".join(squeezed) and "plotsinG11,theworst" in "".join(squeezed)
+    assert all(
+        "SourceTarget" in sheet for sheet in squeezed if re.search(r"G\d+G\d+(activates|inhibits)-?[−\d]", sheet)
+    )
     names = [len(re.findall(r"G\d+error", sheet)) for sheet in squeezed]
     assert sum(names) == 12 and all(sheet.count("time") >= count for sheet, count in zip(squeezed, names, strict=True))
     assert len(column(page, 1)) == 15

@@ -60,6 +60,8 @@ def test_the_terminal_says_first_that_the_data_cannot_tell(study, capsys, tmp_pa
     pairs = [line for line in lines if line.startswith(("AKT and", "MEK and"))]
     assert [line.split()[:4] for line in pairs] == [["AKT", "and", "MEK", "0.930"], ["MEK", "and", "S6", "0.810"]]
     assert any("blocks MEK (8 %" in line for line in lines) and any("overruled RAF to ERK" in line for line in lines)
+    assert any("2 contexts share. 1 edge probably differs" in line for line in lines)
+    assert any(line.startswith("MEK to RAF MCF7 0.970") for line in lines)
 
 
 def test_no_sign_is_given_where_the_interval_spans_zero(study, capsys, tmp_path):

@@ -8,13 +8,14 @@ from netcourse.cli.console import say, say_table
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.network import Network
-from netcourse.core.wording import counted
+from netcourse.core.wording import counted, listed
 from netcourse.io.folder import ALWAYS_WRITTEN, MODEL, REPORT
 from netcourse.io.graphs import called_edges, linked_pairs
 from netcourse.report import account, trust
 
 _MOST_LINES = 12
 _MOST_NAMES = 20
+_NO_DIFFERENCE = "None is likely to differ between them, though a small difference may go unseen."
 
 
 def say_data(data: TimeCourses) -> None:
@@ -24,8 +25,7 @@ def say_data(data: TimeCourses) -> None:
     say(f"{counted(len(data.courses), 'experiment')}:")
     headings = ["experiment", "times" + f" ({data.time_unit})" * bool(data.time_unit), "replicates"]
     say_table([[*headings, "perturbed", "treatments"], *map(_course_row, data.courses[:_MOST_LINES])])
-    if len(data.courses) > _MOST_LINES:
-        say(f"  and {len(data.courses) - _MOST_LINES:,} more")
+    _say_more(len(data.courses))
     # A replicate that was not sampled at some time is not missing.
     expected = sum(np.maximum(np.isfinite(c.values).any(axis=2).sum(axis=0), 1).sum() for c in data.courses)
     expected *= len(data.nodes)
@@ -45,11 +45,8 @@ def say_result(network: Network, folder: Path) -> None:
     say(f"Called {account.calls(network)}{':' if edges else '.'}")
     _say_rows(account.edge_rows(network, edges[:_MOST_LINES]), len(edges))
     _say_links(network)
-    treatments = account.treatments(network)
-    for treatment in treatments[:_MOST_LINES]:
-        say(f"The treatment {treatment.label} {treatment.effect()}.")
-    if len(treatments) > _MOST_LINES:
-        say(f"  and {len(treatments) - _MOST_LINES:,} more")
+    _say_treatments(network)
+    _say_contexts(network)
     if fate := account.prior_fate(network):
         say(fate)
     say()
@@ -86,10 +83,38 @@ def _say_links(network: Network) -> None:
     _say_rows(rows, len(links))
 
 
+def _say_treatments(network: Network) -> None:
+    treatments = account.treatments(network)
+    understood = [one for one in treatments if one.blocks or one.acts_on]
+    for treatment in understood[:_MOST_LINES]:
+        say(f"The treatment {treatment.label} {treatment.effect()}.")
+    _say_more(len(understood))
+    if others := [one.label for one in treatments if not (one.blocks or one.acts_on)]:
+        say(f"The data singles out no target of {listed(others)}.")
+
+
+def _say_contexts(network: Network) -> None:
+    if (within := network.by_context) is None or network.data is None:
+        return
+    names, contexts = network.names, network.data.contexts
+    found = list(zip(*account.differences(network), strict=True))
+    differ = f"{counted(len(found), 'edge')} probably {'differs' if len(found) == 1 else 'differ'} in one of them:"
+    say(f"These edges are what {counted(len(contexts), 'context')} share. {differ if found else _NO_DIFFERENCE}")
+    rows = [["edge", "context", "differs there", "exists there"]]
+    for context, target, source in found[:_MOST_LINES]:
+        chances = (account.score_text(p[context, target, source], True) for p in (within.departs, within.score))
+        rows.append([f"{names[source]} to {names[target]}", contexts[context], *chances])
+    _say_rows(rows, len(found))
+
+
 def _say_rows(rows: list[list[str]], count: int) -> None:
     """A heading and the first of `count` rows."""
     if count:
         say_table(rows)
+    _say_more(count)
+
+
+def _say_more(count: int) -> None:
     if count > _MOST_LINES:
         say(f"  and {count - _MOST_LINES:,} more")
 

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from netcourse import __version__
+from netcourse.core.arrays import Ints
 from netcourse.core.courses import TimeCourses
 from netcourse.core.network import Network
 from netcourse.core.wording import counted, listed
 from netcourse.io.graphs import called_edges, interaction, signs
 
+_DEPARTS = 0.5
 _TERMS = {
     "model": ("Model", "An open model has free edges; one of transitions moves cells between states."),
     "converged": ("Settled", "Whether more rounds of fitting would have changed little."),
@@ -58,7 +60,7 @@ class Treatment(NamedTuple):
         ]
         if blocked:
             return f"blocks {listed(blocked)}" + (f", and also acts on {listed(self.acts_on)}" if self.acts_on else "")
-        return f"acts on {listed(self.acts_on)}" if self.acts_on else "has no target that the data can single out"
+        return f"acts on {listed(self.acts_on or ())}"
 
 
 def gives_probabilities(network: Network) -> bool:
@@ -67,12 +69,14 @@ def gives_probabilities(network: Network) -> bool:
 
 
 def score_text(score: float, probability: bool) -> str:
-    """A probability is rounded down, so that only a certain edge has 1 and none seems to reach a threshold.
+    """A probability is rounded down, so that none seems to reach a threshold, and none is shown as certain.
 
-    >>> score_text(0.99996, True), score_text(12.345, False)
-    ('0.999', '12.3')
+    >>> score_text(0.89996, True), score_text(1, True), score_text(12.345, False)
+    ('0.899', '>0.999', '12.3')
     """
-    return "-" if np.isnan(score) else f"{np.floor(1000 * score + 1e-9) / 1000:.3f}" if probability else f"{score:.3g}"
+    if np.isnan(score) or not probability:
+        return "-" if np.isnan(score) else f"{score:.3g}"
+    return ">0.999" if score > 0.999 else f"{np.floor(1000 * score + 1e-9) / 1000:.3f}"
 
 
 def edge_rows(network: Network, edges: Sequence[tuple[int, int]]) -> list[list[str]]:
@@ -111,6 +115,14 @@ def treatments(network: Network) -> list[Treatment]:
         Treatment(label, dict.fromkeys(stated.get(label, ()), np.nan) | learnt.get(label, {}), found.get(label))
         for label in found | learnt
     ]
+
+
+def differences(network: Network) -> tuple[Ints, Ints, Ints]:
+    """The contexts, targets and sources of the edges that probably have a weight of their own, the likeliest first."""
+    departs = np.zeros((0, 1, 1)) if network.by_context is None else network.by_context.departs
+    contexts, targets, sources = at = np.nonzero((departs > _DEPARTS) & ~np.eye(departs.shape[1], dtype=bool))
+    order = np.argsort(-departs[at], kind="stable")
+    return contexts[order], targets[order], sources[order]
 
 
 def prior_fate(network: Network) -> str:

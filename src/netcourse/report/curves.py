@@ -13,7 +13,7 @@ from netcourse.core.prediction.courses import node_spreads, subdivided
 
 _SMOOTH_INTERVALS = 30
 _SIMULATED_VALUES = 1e6  # draws × times × nodes × experiments
-_FEWEST_DRAWS, _MOST_DRAWS = 19, 99  # the extremes of 19 draws are a 90 % band
+_DRAWS = (19, 39, 99)  # with these, the first, second and fifth from either end bound a 90 % band
 
 
 class Curve(NamedTuple):
@@ -46,11 +46,11 @@ def fit_curves(network: Network, courses: Sequence[Course]) -> list[Curve]:
     if network.dynamics is None or data is None:
         return []
     measured = len(data.nodes) * sum(len(course.times) for course in courses)
-    finest = max(int(_SIMULATED_VALUES / _MOST_DRAWS / measured), 1)
-    model, draws = network.model.alone, int(np.clip(_SIMULATED_VALUES / measured, _FEWEST_DRAWS, _MOST_DRAWS))
+    finest, model = max(int(_SIMULATED_VALUES / _DRAWS[0] / measured), 1), network.model.alone
 
     def curve(course: Course) -> Curve:
         parts = min(-(-_SMOOTH_INTERVALS // max(len(course.times) - 1, 1)), finest)
+        draws = max((count for count in _DRAWS if count * parts * measured <= _SIMULATED_VALUES), default=_DRAWS[0])
         return Curve(subdivided(course.times, parts), parts, *model.curve(course, parts, draws))
 
     return thread_map(curve, courses, "Simulating the experiments")

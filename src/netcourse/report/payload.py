@@ -14,14 +14,13 @@ from netcourse.core.prediction.courses import level_range
 from netcourse.io.graphs import linked_pairs, signs
 from netcourse.plots.labels import wrapped
 from netcourse.plots.scene import FONT_SIZE, LINE_HEIGHT, LOOKS, Scene
-from netcourse.report.account import gives_probabilities, treatments
+from netcourse.report.account import differences, gives_probabilities, treatments
 from netcourse.report.curves import Curve, Misfit, titles
 
 MOST_ROWS = 20_000
 MOST_REPLICATES = 24
 _MOST_VALUES = 2_500_000
 _CANDIDATES = 3  # regulators and targets that each node keeps, however low their scores
-_DEPARTS = 0.5
 _LARGEST = np.finfo(float).max
 
 
@@ -91,12 +90,9 @@ def _links(network: Network) -> dict[str, Any]:
 
 
 def _differences(network: Network) -> dict[str, Any]:
-    """The edges that probably have a weight of their own in some context, the most probable first."""
     if (within := network.by_context) is None or network.data is None:
         return {"source": []}
-    at = np.nonzero((within.departs > _DEPARTS) & ~np.eye(len(network.names), dtype=bool))
-    order = np.argsort(-within.departs[at], kind="stable")[:MOST_ROWS]
-    contexts, targets, sources = at = tuple(index[order] for index in at)
+    contexts, targets, sources = at = tuple(index[:MOST_ROWS] for index in differences(network))
     return {
         "source": sources.tolist(),
         "target": targets.tolist(),

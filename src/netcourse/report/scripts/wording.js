@@ -20,10 +20,13 @@ export function formatted(value, digits = 3) {
 }
 
 /**
- * Rounded down, so that only a certain edge has 1 and none seems to reach a threshold.
+ * Rounded down, so that none seems to reach a threshold. None is shown as certain.
  * @param {number | null} value
  */
-export const probability = (value) => (value === null ? "–" : (Math.floor(1000 * value + 1e-9) / 1000).toFixed(3));
+export function probability(value) {
+  if (value === null) return "–";
+  return value > 0.999 ? ">0.999" : (Math.floor(1000 * value + 1e-9) / 1000).toFixed(3);
+}
 
 /**
  * The number with the fewest digits that is above `low` and at most `high`.
