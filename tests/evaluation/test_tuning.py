@@ -10,6 +10,7 @@ from netcourse.evaluation.anova import two_way_anova
 from netcourse.evaluation.scores import score_calls
 from netcourse.evaluation.tuning import (
     QUORUMS,
+    Candidates,
     Setting,
     f_above_chance,
     held_out,
@@ -17,6 +18,7 @@ from netcourse.evaluation.tuning import (
     projection_candidates,
     tsni_candidates,
 )
+from netcourse.methods._voting import votes_needed
 from netcourse.models import netsim
 from netcourse.models._noise import add_noise
 
@@ -47,7 +49,22 @@ def test_the_oracle_takes_the_best_median_and_held_out_never_sees_its_network():
 
 def test_random_calls_are_no_better_than_chance():
     rng = np.random.default_rng(0)
-    assert abs(f_above_chance(rng.random((4000, 10, 10)) < 0.4, rng.random((10, 10)) < 0.2).mean()) < 0.005
+    called, exists = rng.random((1, 1, 4000, 10, 10)) < 0.4, rng.random((1, 10, 10)) < 0.2
+    assert abs(Candidates([{}], called, np.ones_like(called[0])).search(exists, 1, f_above_chance).mean()) < 0.005
+
+
+@pytest.mark.parametrize("size", [1, 3, 7])
+def test_a_search_scores_each_consensus_when_courses_abstain(size):
+    rng = np.random.default_rng(size)
+    voting, exists = rng.random((2, 7, 5, 5)) < 0.7, rng.random((2, 5, 5)) < 0.3
+    candidates = Candidates([{}] * 3, voting & (rng.random((3, *voting.shape)) < 0.5), voting)
+    f_scores = candidates.search(exists, size)
+    for setting in map(Setting._make, np.ndindex(f_scores.shape[:2])):
+        expected = score_calls(candidates.consensus(setting, size), exists[:, np.newaxis]).f
+        if setting.quorum == 0 or votes_needed(QUORUMS[setting.quorum - 1], size) < votes_needed(
+            QUORUMS[setting.quorum], size
+        ):
+            np.testing.assert_array_equal(f_scores[setting], expected)
 
 
 @pytest.mark.parametrize(("design", "residual"), [((5, 3, 20), 285), ((5, 6, 20), 570), ((3, 5, 10), 135)])

@@ -5,13 +5,13 @@ other networks.
 """
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from netcourse.core.arrays import Bools, Floats
-from netcourse.evaluation.scores import score_calls
+from netcourse.evaluation.scores import candidates
 from netcourse.methods._pls import prune
 from netcourse.methods._voting import votes_needed
 
@@ -20,22 +20,19 @@ QUANTILES = np.arange(50) / 50
 QUORUMS = np.arange(1, 21) / 20
 """These reach every count of votes in a group of up to 20."""
 
-_CELLS_AT_ONCE = 2**22
+
+def f_score(predicted: Floats, correct: Floats, edges: Floats, pairs: int) -> Floats:
+    """What paper B maximises, from the numbers of calls, of true calls and of true edges."""
+    return 2 * correct / np.maximum(predicted + edges, 1)
 
 
-def f_score(called: Bools, exists: Bools) -> Floats:
-    """What paper B maximises."""
-    return score_calls(called, exists).f
-
-
-def f_above_chance(called: Bools, exists: Bools) -> Floats:
+def f_above_chance(predicted: Floats, correct: Floats, edges: Floats, pairs: int) -> Floats:
     """F, less the mean F of as many calls made at random. Calling every pair gains nothing.
 
-    >>> float(f_above_chance(np.ones((3, 3), bool), np.eye(3, k=-1, dtype=bool)))
+    >>> float(f_above_chance(predicted=6, correct=2, edges=2, pairs=6))
     0.0
     """
-    calls, every_pair = score_calls(called, exists), score_calls(np.ones_like(exists), exists)
-    return calls.f - 2 * calls.predicted * every_pair.ppv / np.maximum(calls.predicted + every_pair.correct, 1)
+    return f_score(predicted, correct - predicted * edges / pairs, edges, pairs)
 
 
 class Setting(NamedTuple):
@@ -66,23 +63,27 @@ class Candidates(NamedTuple):
         gaps = [sum(abs(value - values[name]) for name, value in options.items()) for options in self.options]
         return Setting(int(np.argmin(gaps)), int(np.abs(QUORUMS - values["quorum"]).argmin()))
 
-    def first(self, courses: int) -> Candidates:
-        """The first courses of each network alone."""
-        return Candidates(self.options, self.called[:, :, :courses], self.voting[:, :courses])
+    def part(self, networks: slice = slice(None), courses: slice = slice(None)) -> Candidates:
+        """These networks and courses alone."""
+        return Candidates(self.options, self.called[:, networks, courses], self.voting[networks, courses])
 
     def consensus(self, setting: Setting, size: int) -> Bools:
         """The calls of each run of `size` courses, shape (networks, groups, targets, sources)."""
         needed = votes_needed(QUORUMS[setting.quorum], _tally(self.voting, size))
         return _tally(self.called[setting.options], size) >= needed
 
-    def search(self, exists: Bools, size: int, merit: Callable[[Bools, Bools], Floats] = f_score) -> Floats:
+    def search(
+        self, exists: Bools, size: int, merit: Callable[[Floats, Floats, Floats, int], Floats] = f_score
+    ) -> Floats:
         """The merit of every setting for each run of `size` courses, shape (options, quorums, networks, groups)."""
+        from netcourse.evaluation._vote_counts import count_calls  # Numba is slow to load, and only a search needs it
+
         _, distinct, inverse = np.unique(votes_needed(QUORUMS, size), return_index=True, return_inverse=True)
-        voters = _tally(self.voting, size)
-        needed = np.array([votes_needed(quorum, voters) for quorum in QUORUMS[distinct]], np.int16)
-        parts = np.array_split(self.called, min(1 + self.called.size // _CELLS_AT_ONCE, len(self.called)))
-        scores = [merit(_tally(part, size)[:, np.newaxis] >= needed, exists[:, np.newaxis]) for part in parts]
-        return np.concatenate(scores)[:, inverse]
+        voters, scored = _tally(self.voting, size), candidates(exists.shape[-1])
+        needed = np.array([np.where(scored, votes_needed(q, voters), size + 1) for q in QUORUMS[distinct]], np.int16)
+        predicted, correct = count_calls(_by_pair(self.called), _by_pair(needed), _by_pair(exists), size)
+        edges = (exists & scored).sum(axis=(1, 2), dtype=float)[:, np.newaxis]
+        return merit(predicted, correct, edges, int(scored.sum()))[:, inverse]
 
 
 def projection_candidates(coefficient: Floats, importance: Floats) -> Candidates:
@@ -100,8 +101,9 @@ def tsni_candidates(evidence: Floats, restk: int) -> Candidates:
 
 def oracle(f_scores: Floats) -> Setting:
     """The paper's choice: the greatest median F. The mean breaks ties."""
-    median = np.median(f_scores, axis=(2, 3))
-    return best(np.where(median == median.max(), f_scores.mean(axis=(2, 3)), -1))
+    ranked = np.sort(f_scores.reshape(*f_scores.shape[:2], -1))  # far quicker than np.median on many short rows
+    middles = ranked[..., (ranked.shape[2] - 1) // 2] + ranked[..., ranked.shape[2] // 2]
+    return best(np.where(middles == middles.max(), f_scores.mean(axis=(2, 3)), -1))
 
 
 def held_out(f_scores: Floats) -> list[Setting]:
@@ -114,6 +116,10 @@ def held_out(f_scores: Floats) -> list[Setting]:
 def best(merit: Floats) -> Setting:
     """The first maximum of an array of shape (options, quorums)."""
     return Setting(*divmod(int(merit.argmax()), len(QUORUMS)))
+
+
+def _by_pair(matrices: NDArray[Any]) -> NDArray[Any]:
+    return np.ascontiguousarray(matrices).reshape(*matrices.shape[:-2], -1)
 
 
 def _tally(ballots: Bools, size: int) -> NDArray[np.int16]:
