@@ -28,14 +28,23 @@ studies:
             two: { nodes: 2 }
             three: { nodes: 3 }
             hidden: { nodes: 3, hidden: 1 }
-            twice: { nodes: 3, remaining: [0, 0.5] }
           points: [3, 7, 11, 21]
         replicates: 50
         noise: &noise { levels: [0, 0.1, 0.2, 0.5], law: median-of-three }
         methods:
-          dlmra: { options: { <<: *paper, details: true }, only: { design: [two, three, hidden] } }
-          mra-dynamic: { only: { design: [twice] } }
-        miniature: { replicates: 2, grid: { points: [3, 11] } }
+          dlmra: { options: { <<: *paper, details: true } }
+        miniature: &few { replicates: 2, grid: { points: [3, 11] } }
+
+      dynamic: # the same three-node networks, with each node inhibited at two strengths
+        model: random-linear
+        options: { non_negative: true }
+        grid:
+          design: { twice: { nodes: 3, remaining: [0, 0.5] } }
+          points: [3, 7, 11, 21]
+        replicates: 50
+        noise: { <<: *noise, levels: [0, &vanishing 1.0e-6, 0.1, 0.2, 0.5] }
+        methods: { mra-dynamic: {} }
+        miniature: *few
 
       sum159:
         model: cell-states
@@ -74,6 +83,7 @@ studies:
         grid: { loop: *loops }
         noise: *noise
         bootstrap: { copies: 50, centre: truth }
+        batch_size: 8
         methods: &screened
           dlmra: { options: { <<: *paper, stimulated: [x1], screen: 0.01 } }
         miniature: { bootstrap: { copies: 2 } }
@@ -102,10 +112,11 @@ studies:
           (a) The parameters of one node. (b) One vehicle course at each noise level. (c, d) Every parameter of 50
           networks, coloured as in e; a point in a shaded quadrant has the right sign. (e, f) The mean of the shares of
           positive and of negative parameters that get the right sign, with one standard error over networks. (g) The
-          same for the nine weights by dynamic MRA, which also has 50 % inhibitions. Without noise its equations are
-          singular, since in a linear network half an inhibition gives exactly half the response: the black line is
-          their smallest solution.
-        uses: [random]
+          same for the nine weights by dynamic MRA, which also has 50 % inhibitions. On exact data its equations are
+          singular, since in a linear network half an inhibition gives exactly half the response. The dotted line is
+          their smallest solution, and the black line has noise of one part in a million, which breaks the tie.
+        uses: [random, dynamic]
+        options: { vanishing: *vanishing }
       fig3:
         title: "Fig. 3: cell-state transitions"
         caption: >-

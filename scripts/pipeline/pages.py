@@ -13,6 +13,7 @@ _TEMPLATES = Path(__file__).parents[2] / "workflow" / "report"
 _MOST_DECIMALS = 4
 _TERMS = {
     "oracle": "tuned against the true network, as paper B does",
+    "fixed": "one setting for every network, inferred from the paper's results",
     "held-out": "tuned without the network that is scored",
     "quoted": "others' figures, as paper B prints them",
     "PPV": "the share of calls that are true",

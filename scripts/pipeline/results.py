@@ -1,7 +1,7 @@
 """What a figure or table reads, and what it gives back."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,11 +15,19 @@ if TYPE_CHECKING:
 
 
 class Measurement(NamedTuple):
-    """Our value for one claim of a paper. Give the standard error over networks, unless the value is exact."""
+    """Our value for one claim of a paper.
+
+    Attributes:
+        standard_error: Over as many networks as the paper had. An exact value has none.
+        margin: The tolerance itself, where it does not follow from such a standard error.
+        trivial: The values that calling nothing and calling every pair would give, in that order.
+    """
 
     value: float | bool | str
     standard_error: float | None = None
     note: str = ""
+    margin: float | None = None
+    trivial: Sequence[float | bool | str] = ()
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class Results:
 
     def scores(self, experiment: str, **key: Any) -> pd.DataFrame:
         """A row per fit: `method`, its key, and the columns of `score_network`."""
-        scores = pd.read_csv(self.experiments[experiment]["scores"], sep="\t", float_precision="round_trip")
+        scores = pd.read_csv(self.experiments[experiment]["scores"], sep="\t")
         return _where(scores, key)
 
     def parameters(self, experiment: str, **key: Any) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import pandas as pd
 from netcourse.core.arrays import Floats
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.evaluation.scores import sign_accuracy
+from pipeline.claims import Claims, beside_trivial
 from pipeline.results import Measurement, Results
 
 LOOP_PARAMETERS = ["S1,ex", "F11", "F12", "F13", "S2,b", "F21", "F22", "F23", "S3,b", "F31", "F32", "F33"]
@@ -44,6 +45,22 @@ def over_networks(statistic: Callable[..., Any], *arrays: Any, note: str = "") -
     return Measurement(float(statistic(*arrays)), float(np.std(resampled, ddof=1)), note)
 
 
+def measured(claims: Callable[[pd.DataFrame], Claims], parameters: pd.DataFrame) -> Claims:
+    """Measure the claims on these fits, and on fits that call nothing and that call every parameter positive."""
+    return beside_trivial(claims, parameters, parameters.assign(weight=0.0), parameters.assign(weight=1.0))
+
+
+def sign_scores(statistic: Callable[[Floats, Floats], Any], estimates: Floats, truth: Floats) -> Measurement:
+    """`over_networks`, beside the statistic of estimates that call nothing and that call every parameter positive."""
+    trivial = [float(statistic(np.full_like(estimates, weight), truth)) for weight in (0, 1)]
+    return over_networks(statistic, estimates, truth)._replace(trivial=trivial)
+
+
+def with_right(parameters: pd.DataFrame) -> pd.DataFrame:
+    """Add a column `right`: whether the estimate has the true sign."""
+    return parameters.assign(right=np.sign(parameters["weight"]) == np.sign(parameters["true_weight"]))
+
+
 def accuracies(parameters: pd.DataFrame) -> pd.DataFrame:
     """The paper's balanced sign accuracy, pooled over networks, for each noise level and number of points."""
     rows = [
@@ -53,10 +70,10 @@ def accuracies(parameters: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["noise", "points", "accuracy", "standard_error"])
 
 
-def oscillates(results: Results, design: str) -> pd.Series[bool]:
-    """By replicate, whether the true Jacobian of a random network has complex eigenvalues."""
+def oscillates(results: Results, design: str, examined: slice = slice(None)) -> pd.Series[bool]:
+    """By replicate, whether any of the `examined` eigenvalues of a random network's true Jacobian is complex."""
     truths = results.truths("random", design=design)
-    return pd.Series({key["replicate"]: np.iscomplex(np.linalg.eigvals(true.weight)).any() for key, true in truths})
+    return pd.Series({key["replicate"]: np.linalg.eigvals(true.weight)[examined].imag.any() for key, true in truths})
 
 
 def fitted_courses(data: TimeCourses, diagnostics: Mapping[str, Any]) -> list[Course]:

@@ -10,10 +10,12 @@ from netcourse.core.network import Network
 from netcourse.plots.layout import layout
 from netcourse.plots.network import draw_network
 from netcourse.plots.style import BLACK, BLUE, GREY, letter, page
+from pipeline.claims import Claims
 from pipeline.results import Measurement, Output, Results
+from study_a.bars import plot_bars
 from study_a.diagrams import draw_input, draw_jacobian, draw_productions
-from study_a.estimates import by_network, by_panel, named_parameters, over_networks
-from study_a.panels import noise_label, plot_bars, plot_course, strips
+from study_a.estimates import by_network, by_panel, measured, named_parameters, over_networks
+from study_a.panels import noise_label, plot_course, strips
 
 PARAMETERS = ["S1,b", "S1,ex", "F11", "F12", "S2,b", "S2,ex", "F21", "F22"]
 NOISE = 0.1
@@ -46,15 +48,16 @@ def build(results: Results) -> Output:
     for ax, (panel, (method, level)) in zip(bottom.subplots(1, 3), solutions.items(), strict=True):
         fit = parameters.query("method == @method and noise == @level and replicate == 0").set_index("parameter")
         values = fit.loc[PARAMETERS, ["true_weight", "weight"]].set_axis(["True", "Inferred"], axis=1)
-        errors = {"Inferred": _spreads(results, level)[0]} if method == "mra-direct" else {}
+        direct = method == "mra-direct"
+        errors = _spreads(results, level)[0] if direct else None
         tables[panel] = plot_bars(ax, values, [GREY, BLUE], errors)
-        if errors:
-            tables[panel]["sd_over_time"] = [np.nan] * len(PARAMETERS) + list(errors["Inferred"])
-        letter(ax, panel, f"{'Direct solution' if errors else 'Least squares'}, {noise_label(level).lower()}")
+        if errors is not None:
+            tables[panel]["sd_over_time"] = [np.nan] * len(PARAMETERS) + list(errors)
+        letter(ax, panel, f"{'Direct solution' if direct else 'Least squares'}, {noise_label(level).lower()}")
         ax.set_ylabel("Value")
         ax.tick_params(axis="x", labelsize=6)
     bottom.axes[0].legend(loc="lower right", bbox_to_anchor=(0.85, 0))
-    return Output(by_panel(**tables), figure, _claims(results, parameters))
+    return Output(by_panel(**tables), figure, measured(_sign_claims, parameters) | _spread_claims(results, parameters))
 
 
 def _draw_design(ax: Axes, panel: str, truth: Network, course: Course) -> None:
@@ -80,7 +83,7 @@ def _spreads(results: Results, level: float) -> Floats:
     return np.pad(spreads, [(0, 0), (0, 0), (2, 0)], constant_values=np.nan).reshape(len(spreads), -1)
 
 
-def _claims(results: Results, parameters: pd.DataFrame) -> dict[str, Measurement]:
+def _sign_claims(parameters: pd.DataFrame) -> Claims:
     def signs_right(method: str, level: float) -> Floats:
         estimate, true = by_network(parameters.query("method == @method and noise == @level and true_weight != 0"))
         return np.asarray((np.sign(estimate) == np.sign(true)).all(axis=1), float)
@@ -90,18 +93,21 @@ def _claims(results: Results, parameters: pd.DataFrame) -> dict[str, Measurement
             bool(outcomes.mean() > 0.5), note=f"In {outcomes.sum():.0f} of {len(outcomes)} draws of the noise."
         )
 
-    sizes = parameters.groupby("parameter")["true_weight"].first()[PARAMETERS].abs()
-    spread = np.nanmean(_spreads(results, NOISE) / sizes.where(sizes > 0).to_numpy(), axis=1)
     stimuli, _ = by_network(parameters.query("method == 'mra-direct' and noise > 0 and kind == 'stimulus'"))
-    negative = int((stimuli.max(axis=1) < 0).sum())
+    negative, exact = int((stimuli.max(axis=1) < 0).sum()), signs_right("mra-direct", 0)
     return {
-        "direct_exact": Measurement(all(signs_right("mra-direct", 0))),
-        "direct_noisy": usually(1 - signs_right("mra-direct", NOISE)),
-        "direct_spread": over_networks(
-            np.median,
-            spread,
-            note=f"The median over draws of the noise; {(spread > 10).sum()} of {len(spread)} exceed 10.",
-        ),
+        "direct_exact": Measurement(all(exact)),
+        "direct_noisy": usually(exact * (1 - signs_right("mra-direct", NOISE))),
         "direct_stimuli": Measurement(negative > 0, note=f"Both are in {negative} of {len(stimuli)} draws."),
         "least_squares": usually(signs_right("dlmra", NOISE)),
+    }
+
+
+def _spread_claims(results: Results, parameters: pd.DataFrame) -> Claims:
+    sizes = parameters.groupby("parameter")["true_weight"].first()[PARAMETERS].abs()
+    spread = np.nanmean(_spreads(results, NOISE) / sizes.where(sizes > 0).to_numpy(), axis=1)
+    note = f"The median over draws of the noise; {(spread > 10).sum()} of {len(spread)} exceed 10."
+    return {
+        "direct_spread": over_networks(np.median, spread, note=note),
+        "wide_draw": Measurement(np.quantile(spread, 0.95), note="The 95th percentile of our draws"),
     }

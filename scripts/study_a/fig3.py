@@ -8,10 +8,12 @@ from netcourse.models.cell_states import SUM159, SUM159_STATES
 from netcourse.plots.layout import layout
 from netcourse.plots.network import draw_network
 from netcourse.plots.style import BLUE, GREY, letter, page
+from pipeline.claims import Claims
 from pipeline.results import Measurement, Output, Results
+from study_a.bars import plot_bars
 from study_a.diagrams import ROOMY
-from study_a.estimates import by_panel, fitted_courses, named_parameters
-from study_a.panels import plot_bars, plot_estimates_by_points, plot_experiments, strips
+from study_a.estimates import by_panel, fitted_courses, measured, named_parameters
+from study_a.panels import plot_estimates_by_points, plot_experiments, strips
 
 NEGLIGIBLE = 0.001
 """The authors count a rate of at most this as zero."""
@@ -51,10 +53,8 @@ def build(results: Results) -> Output:
             ax.set_ylabel(quantity)
             ax.label_outer()
 
-    markov, estimated = (np.sign(rates.to_numpy()) * (rates.abs().to_numpy() > NEGLIGIBLE)).T
-    return Output(
-        by_panel(**tables), figure, _claims(parameters) | {"sum159": Measurement((markov == estimated).all())}
-    )
+    sum159 = measured(_sum159_claims, rates.set_axis(["true_weight", "weight"], axis=1))
+    return Output(by_panel(**tables), figure, sum159 | measured(_random_claims, parameters))
 
 
 def _draw_chain(ax: Axes) -> None:
@@ -65,15 +65,17 @@ def _draw_chain(ax: Axes) -> None:
     letter(ax, "a", "SUM159: daily transition probabilities")
 
 
-def _claims(parameters: pd.DataFrame) -> dict[str, Measurement]:
+def _sum159_claims(rates: pd.DataFrame) -> Claims:
+    classes = np.sign(rates) * (rates.abs() > NEGLIGIBLE)
+    return {"sum159": Measurement((classes["weight"] == classes["true_weight"]).all())}
+
+
+def _random_claims(parameters: pd.DataFrame) -> Claims:
     exact = parameters.query("noise == 0")
     exact = exact.assign(error=(exact["weight"] - exact["true_weight"]).abs())
     errors = exact.groupby(["points", "replicate"])["error"].max().groupby("points").median()
     sparse, dense = errors.iloc[0], errors.iloc[1:].max()
-    wrong = (parameters["weight"] * parameters["true_weight"] < 0).sum()
-    on_bound = (parameters["weight"] == 0).mean()
     return {
-        "no_wrong_sign": Measurement(wrong == 0, note=f"The bounds force it; {on_bound:.1%} of the rates end on 0."),
         "three_points": Measurement(sparse > CLOSE, note=f"The median network's largest error is {sparse:.2g}."),
         "more_points": Measurement(dense < CLOSE, note=f"The median network's largest error is at most {dense:.2g}."),
     }

@@ -51,8 +51,9 @@ def build(results: Results) -> Output:
     letter(seldom, "e", "The graph that SELDOM takes as true (quoted)")
 
     parameters = named_parameters(results, "cascade").query("kind != 'basal'")
+    pattern, *trivial = (bool(np.all(signs == _columns(truth))) for signs in (np.sign(estimated) * kept, 0, 1))
     claims = {
-        "pattern": Measurement((np.sign(estimated) * kept == _columns(truth)).all()),
+        "pattern": Measurement(pattern, trivial=trivial),
         "activation": Measurement(data.courses[0].mean.max(), note="In vehicle."),
     }
     return Output(by_panel(c=courses, d=parameters[["parameter", "weight"]]), figure, claims)

@@ -7,17 +7,18 @@ from matplotlib.axes import Axes
 from netcourse.core.arrays import Floats
 from netcourse.models.feed_forward_loop import LOOPS
 from netcourse.plots.style import BLUE, GREY, ORANGE, letter, page
+from pipeline.claims import Claims
 from pipeline.results import Measurement, Output, Results
+from study_a.bars import plot_bars
 from study_a.diagrams import PRODUCTION_SIDES, draw_input, draw_jacobian
-from study_a.estimates import LOOP_PARAMETERS, by_panel, named_parameters, typeset
-from study_a.panels import plot_bars, plot_experiments, strips
+from study_a.estimates import LOOP_PARAMETERS, by_panel, measured, named_parameters, typeset, with_right
+from study_a.panels import plot_experiments, strips
 
 INHIBITIONS = {"full": "100 % inhibition", "half": "50 % inhibition"}
 
 
 def build(results: Results) -> Output:
-    fits = named_parameters(results, "exact_loops").query("parameter in @LOOP_PARAMETERS")
-    fits = fits.assign(right=np.sign(fits["weight"]) == fits["true_weight"])
+    fits = with_right(named_parameters(results, "exact_loops").query("parameter in @LOOP_PARAMETERS"))
     first = fits.query("loop == 1").pivot(index="parameter", columns="inhibition", values=["true_weight", "weight"])
     signs = np.sign(first["weight"]).rename(columns=INHIBITIONS).loc[LOOP_PARAMETERS]
     signs.insert(0, "True", first["true_weight"]["full"])
@@ -42,15 +43,20 @@ def build(results: Results) -> Output:
         tables[panel] = plot_experiments(axes, panel, cases[inhibition], xlabel="Time", ylabel="Activity")
     tables["f"] = _plot_models(bottom.subplots(), correct)
 
-    wrong = {inhibition: fits.query("inhibition == @inhibition and not right") for inhibition in INHIBITIONS}
-    listed = "; ".join(f"{name} in model {loop}" for loop, name in wrong["full"][["loop", "parameter"]].to_numpy())
-    claims = {
-        "half_perfect": Measurement(len(correct) - wrong["half"]["loop"].nunique()),
-        "full_imperfect": Measurement(wrong["full"]["loop"].nunique(), note=f"Wrong: {listed}."),
-        "model1_null": Measurement(signs.loc["F31", INHIBITIONS["full"]] == 0),
-        "model1_silent": Measurement(not any(course.mean[:, 2].any() for course in cases["full"].courses[1:])),
+    silent = Measurement(not any(course.mean[:, 2].any() for course in cases["full"].courses[1:]))
+    return Output(by_panel(**tables), figure, measured(_claims, fits) | {"model1_silent": silent})
+
+
+def _claims(parameters: pd.DataFrame) -> Claims:
+    fits = with_right(parameters)
+    full, half = (fits[(fits["inhibition"] == inhibition) & ~fits["right"]] for inhibition in INHIBITIONS)
+    listed = "; ".join(f"{name} in model {loop}" for loop, name in full[["loop", "parameter"]].to_numpy())
+    first = full.query("loop == 1")
+    return {
+        "half_perfect": Measurement(fits["loop"].nunique() - half["loop"].nunique()),
+        "full_imperfect": Measurement(full["loop"].nunique(), note=f"Wrong: {listed}."),
+        "model1_null": Measurement(first["parameter"].tolist() == ["F31"] and not first["weight"].any()),
     }
-    return Output(by_panel(**tables), figure, claims)
 
 
 def _draw_loop(ax: Axes, weight: Floats, gate: str) -> None:

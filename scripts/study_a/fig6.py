@@ -4,15 +4,17 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from scipy.special import ndtri
 
 from netcourse.core.arrays import Floats
 from netcourse.evaluation.classifier import WINDOWS, classify
 from netcourse.plots.style import BLACK, GREY, LIGHT_GREY, SKY, letter, page
-from pipeline.results import Measurement, Output, Results
-from study_a.estimates import by_panel, over_networks, typeset
-from study_a.panels import noise_label, noise_style, strips
+from pipeline.claims import Claims, gain
+from pipeline.results import Output, Results
+from study_a.estimates import by_panel, sign_scores, typeset
+from study_a.panels import by_noise, noise_label, noise_legend, noise_style, strips
 from study_a.windows import Bootstraps, bootstraps
 
 Levels = Mapping[float, Bootstraps]
@@ -78,17 +80,20 @@ def _plot_correct(ax: Axes, levels: Levels, by: str) -> pd.DataFrame:
     shares = pd.DataFrame(
         {level: fits.correct().mean(axis=1 if by == "Model" else 0) for level, fits in levels.items()}
     )
-    for offset, level in zip(np.linspace(-0.24, 0.24, len(levels)), levels, strict=True):
-        ax.plot(np.arange(len(shares)) + offset, shares[level], linestyle="", markersize=2.5, **noise_style(level))
+    name = "loop" if by == "Model" else "parameter"
+    table = shares.rename_axis(index=name, columns="noise").melt(ignore_index=False, value_name="correct").reset_index()
+    dots = {"errorbar": None, "linestyle": "none", "markersize": 2.5, "markeredgewidth": 1}
+    sns.pointplot(table, x=name, y="correct", dodge=0.48 * (len(levels) > 1), ax=ax, **dots, **by_noise(levels))
     for column in range(0, len(shares), 2):
         ax.axvspan(column - 0.5, column + 0.5, color="#F2F2F2", linewidth=0, zorder=0)
     ax.set_xticks(range(len(shares)), [str(name) if by == "Model" else typeset(name) for name in shares.index])
     ax.tick_params(axis="x", labelsize=5.5)
     ax.set(xlabel=by, ylabel="Fraction correct", xlim=(-0.5, len(shares) - 0.5), ylim=(-0.03, 1.03))
     if by == "Model":
-        ax.legend(ncols=4, loc="lower center", columnspacing=0.3, handletextpad=-0.3, borderaxespad=0.1)
-    named = shares.rename_axis(index="loop" if by == "Model" else "parameter", columns="noise")
-    return named.melt(ignore_index=False, value_name="correct").reset_index()
+        noise_legend(
+            ax, levels, "", ncols=4, loc="lower center", columnspacing=0.3, handletextpad=-0.3, borderaxespad=0.1
+        )
+    return table
 
 
 def _compare_windows(centres: Mapping[str, Levels], fixed_window: float) -> pd.DataFrame:
@@ -105,18 +110,31 @@ def _compare_windows(centres: Mapping[str, Levels], fixed_window: float) -> pd.D
 
 def _plot_windows(axes: Sequence[Axes], table: pd.DataFrame) -> None:
     measures = {"correct": "Fraction correct", "found": "Real, right sign", "null_called": "Null, yet called"}
+    named = table.assign(
+        noise=table["noise"].map(noise_label), series=table["centre"] + ", " + table["choice"] + " window"
+    )
     for ax, (measure, label) in zip(axes, measures.items(), strict=True):
-        for (centre, choice), rows in table.groupby(["centre", "choice"], sort=False):
-            colour, line = BLACK if centre == "truth" else SKY, "o-" if choice == "oracle" else "s:"
-            ax.plot(
-                rows["noise"].map(noise_label), rows[measure], line, color=colour, label=f"{centre}, {choice} window"
-            )
+        sns.lineplot(
+            named,
+            x="noise",
+            y=measure,
+            hue="series",
+            style="series",
+            palette=[BLACK, BLACK, SKY, SKY],
+            markers=["o", "s"] * 2,
+            dashes=["", (1, 1.5)] * 2,
+            markeredgewidth=0,
+            markersize=4,
+            errorbar=None,
+            legend=ax is axes[-1],
+            ax=ax,
+        )
         ax.set(xlabel="Signal to noise", ylabel=label, ylim=(0, 0.3) if measure == "null_called" else (0, 1.02))
-    axes[-1].legend(title="Centre of the copies", loc="center left", bbox_to_anchor=(1, 0.5))
+    sns.move_legend(axes[-1], "center left", bbox_to_anchor=(1, 0.5), title="Centre of the copies")
     letter(axes[0], "h", "Oracle and fixed windows")
 
 
-def _claims(levels: Levels) -> dict[str, Measurement]:
+def _claims(levels: Levels) -> Claims:
     def area(estimates: Floats, signs: Floats) -> float:
         return Bootstraps(estimates, signs).roc().area
 
@@ -126,17 +144,19 @@ def _claims(levels: Levels) -> dict[str, Measurement]:
     claims = {}
     for level in filter(None, levels):
         fits, percent = levels[level], f"{100 * level:.0f}"
-        claims[f"area_{percent}"] = over_networks(area, *fits)
-        claims[f"window_{percent}"] = over_networks(window, *fits)
-        claims[f"correct_{percent}"] = over_networks(np.mean, fits.correct().to_numpy())
-    noisiest = levels[max(levels)].correct()
-    early, late = (half.mean() for half in np.array_split(noisiest.to_numpy(), 2))
-    edges = noisiest[["F21", "F31", "F32"]].mean()
-    return claims | {
-        "early_models": Measurement(early > late, note=f"{early:.2f} against {late:.2f}."),
-        "f21_best": Measurement(edges["F21"] > edges[["F31", "F32"]].max(), note=_listed(edges)),
+        claims[f"area_{percent}"] = sign_scores(area, *fits)
+        claims[f"window_{percent}"] = sign_scores(window, *fits)
+        claims[f"correct_{percent}"] = sign_scores(
+            lambda called, true: np.mean(called == true), fits.classes(), fits.signs
+        )
+    return claims | levels[max(levels)].measured(_comparisons)
+
+
+def _comparisons(fits: Bootstraps) -> Claims:
+    """Models 1-8 pair with models 9-16, which have the same gate and the same signs but for that of F21."""
+    correct = fits.correct().astype(float)
+    early, late = np.array_split(correct.mean(axis=1).to_numpy(), 2)
+    return {
+        "early_models": gain(pd.Series(early - late), "Their lead in the fraction correct"),
+        "f21_best": gain(correct[["F31", "F32"]].rsub(correct["F21"], axis=0), "Its lead over"),
     }
-
-
-def _listed(shares: pd.Series[float]) -> str:
-    return ", ".join(f"{name} {share:.2f}" for name, share in shares.items()) + "."

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import ListedColormap
+import seaborn as sns
 from matplotlib.patches import Patch
 
 from netcourse.plots.style import ORANGE, SKY, VERMILION, letter, page
+from pipeline.claims import Claims, gain
 from pipeline.results import Measurement, Output, Results
 from study_a.estimates import LOOP_PARAMETERS, by_panel, fitted_courses, typeset
 from study_a.panels import noise_label, plot_course
-from study_a.windows import bootstraps
+from study_a.windows import Bootstraps, bootstraps
 
 _OUTCOMES = {"Right": "#F2F2F2", "Real, called null": SKY, "Null, yet called": ORANGE, "Wrong sign": VERMILION}
 
@@ -48,12 +49,14 @@ def classes(results: Results) -> Output:
     for ax, panel, (level, fitted) in zip(figure.subplots(1, 3, sharey=True), "abc", levels.items(), strict=False):
         called, true = fitted.classes(), fitted.signs
         outcome = np.select([called == true, called == 0, true == 0], [0, 1, 2], 3)
-        ax.pcolormesh(outcome, cmap=ListedColormap(list(_OUTCOMES.values())), vmin=0, vmax=3, edgecolor="white")
+        cells = pd.DataFrame(outcome, np.arange(len(true)) + 1, list(map(typeset, LOOP_PARAMETERS)))
+        style = {"cmap": list(_OUTCOMES.values()), "vmin": 0, "vmax": 3, "cbar": False, "linewidths": 1}
+        sns.heatmap(cells, xticklabels=True, yticklabels=True, ax=ax, **style)
         for sign, marker in ((1, "+"), (-1, "_")):
             ax.plot(*np.argwhere(called == sign).T[::-1] + 0.5, marker, color="black", markeredgewidth=0.6)
-        ax.set_xticks(np.arange(len(LOOP_PARAMETERS)) + 0.5, list(map(typeset, LOOP_PARAMETERS)), rotation=90)
-        ax.set_yticks(np.arange(len(true)) + 0.5, [str(loop + 1) for loop in range(len(true))])
-        ax.set(ylim=(len(true), 0), xlabel="Parameter")
+        ax.tick_params(axis="x", labelrotation=90)
+        ax.tick_params(axis="y", labelrotation=0)
+        ax.set_xlabel("Parameter")
         letter(ax, panel, f"Signal to noise {noise_label(level)}")
         loop, parameter = np.indices(true.shape).reshape(2, -1)
         columns = {"loop": loop + 1, "parameter": np.take(LOOP_PARAMETERS, parameter)}
@@ -62,8 +65,13 @@ def classes(results: Results) -> Output:
     figure.legend(
         handles=[Patch(color=c, label=name) for name, c in _OUTCOMES.items()], loc="outside lower center", ncols=4
     )
+    return Output(by_panel(**tables), figure, levels[max(levels)].measured(_gap_claims))
 
-    early, late = np.array_split(levels[max(levels)].correct().to_numpy(), 2)
-    gap = pd.Series(early.mean(axis=0) - late.mean(axis=0), LOOP_PARAMETERS)
-    note = f"Its gap is {gap['S3,b']:.2f}, and the widest of the others' is {gap.drop('S3,b').max():.2f}."
-    return Output(by_panel(**tables), figure, {"basal_gap": Measurement(gap["S3,b"] == gap.max(), note=note)})
+
+def _gap_claims(fitted: Bootstraps) -> Claims:
+    """S3,b is the main reason for the gap between the halves if it gives more of that gap than all others together."""
+    early, late = np.array_split(fitted.correct().to_numpy(float), 2)
+    gap = pd.DataFrame(early - late, columns=LOOP_PARAMETERS)
+    return {
+        "basal_gap": gain(2 * gap["S3,b"] - gap.sum(axis=1), "Its part of the gap less that of all other parameters")
+    }

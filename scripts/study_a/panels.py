@@ -1,18 +1,16 @@
 """The kinds of panel that recur in paper A. Each draws on Axes, and returns the numbers that it drew."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
-from netcourse.core.arrays import Floats
 from netcourse.core.courses import Course, TimeCourses
-from netcourse.plots.style import BLACK, BLUE, GREEN, GREY, MARKERS, ORANGE, PALETTE, letter
-from study_a.estimates import typeset
+from netcourse.plots.style import BLACK, BLUE, GREEN, MARKERS, ORANGE, PALETTE, letter
 
 _NOISE_COLOURS = {0.1: BLUE, 0.2: GREEN, 0.5: ORANGE}
 
@@ -35,6 +33,24 @@ def noise_style(level: Any, **changes: Any) -> dict[str, Any]:
     """The colour, marker and label that a noise level has in every figure."""
     marker = dict(zip(_NOISE_COLOURS, MARKERS[1:], strict=False)).get(level, MARKERS[0])
     return {"color": _NOISE_COLOURS.get(level, BLACK), "marker": marker, "label": noise_label(level)} | changes
+
+
+def by_noise(levels: Iterable[float]) -> dict[str, Any]:
+    """seaborn's keywords for a series of each noise level, in its usual colour and marker."""
+    styles = {level: noise_style(level) for level in sorted(set(levels))}
+    return {
+        "hue": "noise",
+        "palette": {level: style["color"] for level, style in styles.items()},
+        "markers": [style["marker"] for style in styles.values()],
+        "legend": False,
+    }
+
+
+def noise_legend(ax: Axes, levels: Iterable[float], line: Literal["-", ""] = "-", **placement: Any) -> None:
+    """Name the series of `by_noise`."""
+    ax.legend(
+        handles=[Line2D([], [], linestyle=line, **noise_style(level)) for level in sorted(set(levels))], **placement
+    )
 
 
 def plot_course(
@@ -103,17 +119,3 @@ def plot_accuracies(ax: Axes, table: pd.DataFrame, **style: Any) -> pd.DataFrame
         ax.errorbar(cells["points"], cells["accuracy"], cells["standard_error"], **line)
     ax.set(xticks=table["points"].unique(), xlabel="Time points", ylim=(0.45, 1.02))
     return table
-
-
-def plot_bars(
-    ax: Axes, values: pd.DataFrame, colours: Sequence[str], errors: Mapping[str, Floats] | None = None
-) -> pd.DataFrame:
-    """A group of bars for each row of parameters, and a bar in it for each column."""
-    width = 0.8 / values.shape[1]
-    for number, (series, colour) in enumerate(zip(values, colours, strict=False)):
-        left = np.arange(len(values)) - 0.4 + (number + 0.5) * width
-        error = (errors or {}).get(str(series))
-        ax.bar(left, values[series], width, yerr=error, color=colour, label=series, error_kw={"linewidth": 0.6})
-    ax.axhline(0, color=GREY, linewidth=0.6)
-    ax.set_xticks(range(len(values)), [typeset(name) for name in values.index])
-    return values.rename_axis(index="parameter", columns="series").melt(ignore_index=False).reset_index()

@@ -1,5 +1,6 @@
 """The percentile-window classifier on the bootstrapped fits of the 16 loops."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from netcourse.core.arrays import Floats
 from netcourse.evaluation.classifier import Roc, classify, window_roc
+from pipeline.claims import Claims, beside_trivial
 from pipeline.results import Results
 from study_a.estimates import LOOP_PARAMETERS, named_parameters
 
@@ -28,6 +30,11 @@ class Bootstraps(NamedTuple):
         """A row a loop and a column a parameter."""
         loops = np.arange(len(self.signs)) + 1
         return pd.DataFrame(self.classes(window) == self.signs, index=loops, columns=LOOP_PARAMETERS)
+
+    def measured(self, claims: Callable[[Bootstraps], Claims]) -> Claims:
+        """Measure the claims on these fits, and on fits that call nothing and that call every parameter positive."""
+        trivial = (self._replace(estimates=np.full_like(self.estimates, weight)) for weight in (0, 1))
+        return beside_trivial(claims, self, *trivial)
 
 
 def bootstraps(results: Results, experiment: str) -> dict[float, Bootstraps]:

@@ -1,6 +1,6 @@
 """S1-S3 Files: the simulated data sets, and the networks behind them, as plain tables."""
 
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -9,23 +9,24 @@ from netcourse.io.writing import courses_table
 from pipeline.results import Output, Results
 
 
-def courses(results: Results, **key: Any) -> Output:
-    """The layout that `netcourse.read` takes, after the columns that name each data set."""
+def courses(results: Results, networks: int) -> Output:
+    """The first `networks`, in the layout that `netcourse.read` takes, after the columns that name each data set."""
     (experiment,) = results.experiments
-    cases = results.cases(experiment, **key)
+    cases = [case for case in results.cases(experiment) if case.key["replicate"] < networks]
     names = ["network" if name == "replicate" else name for name in cases[0].key]
     tables = {tuple(case.key.values()): courses_table(case.data) for case in cases}
     return Output(pd.concat(tables, names=names).reset_index(names))
 
 
-def networks(results: Results) -> Output:
-    """A row for each true edge, with 1 for activation and -1 for inhibition."""
+def true_edges(results: Results, networks: Mapping[str, int]) -> Output:
+    """A row for each edge of each experiment's first `networks`, with 1 for activation and -1 for inhibition."""
     rows = {
         (experiment, key["replicate"], len(truth.names), truth.names[source], truth.names[target]): truth.weight[
             target, source
         ]
         for experiment in results.experiments
         for key, truth in results.truths(experiment)
+        if key["replicate"] < networks[experiment]
         for target, source in np.argwhere(truth.called)
     }
     return Output(

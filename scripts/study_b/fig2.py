@@ -1,92 +1,58 @@
 """Fig. 2: PPV, recall and F against the number of courses that vote."""
 
 import math
-from string import ascii_uppercase
-from typing import Any
+from functools import partial
 
 import pandas as pd
-from matplotlib.axes import Axes
 
-from netcourse.plots.style import BLACK, BLUE, GREEN, GREY, VERMILION, letter, page
+from netcourse.plots.style import BLUE, GREEN, VERMILION
+from pipeline.claims import Claims, gain, listing
 from pipeline.results import Measurement, Output, Results
-from study_b.panels import legend_above, plot_all_pairs, plot_medians
-from study_b.summaries import (
-    BARTLETT,
-    BROKEN_STICK,
-    LEADERS,
-    SCORES,
-    TSNI,
-    TUNINGS,
-    f_by_tuning,
-    finding,
-    median_over_networks,
-    medians,
-    tuned,
-    where,
-)
+from study_b.claims import by_network, f_by_tuning, leads, margin, measured, median_over_networks
+from study_b.panels import dodged, facets, finish, map_all_pairs, map_medians, plotted_medians
+from study_b.summaries import BARTLETT, BROKEN_STICK, LEADERS, SCORES, TSNI, TUNINGS, UNRELATED, tuned, where
 
-_STYLES = {"ppv": (GREEN, "s", -0.25), "recall": (BLUE, "D", 0.25), "f": (VERMILION, "o", 0.0)}
-_CONTROLS: dict[str, dict[str, Any]] = {
-    "oracle per network": {"color": BLACK, "marker": "^", "linestyle": "-"},
-    "oracle per wrong network": {"color": GREY, "marker": "v", "linestyle": ":"},
-}
+_STYLES = {"PPV": (GREEN, "s"), "F": (VERMILION, "o"), "recall": (BLUE, "D")}
 
 
-def build(results: Results, points: int) -> Output:
+def build(results: Results, points: int, in_paper: int) -> Output:
     scores = tuned(results, points=points, method=LEADERS)
-    figure = page(5.8)
-    axes, tables, letters = figure.subplots(3, 3, sharex=True, sharey="row"), [], iter(ascii_uppercase)
-    for row, tuning in zip(axes, (*TUNINGS, "controls"), strict=True):
-        for ax, method in zip(row, LEADERS, strict=True):
-            own = where(scores, method=method)
-            drawn = _scores(ax, own, tuning) if tuning in TUNINGS else _controls(ax, own)
-            tables.append(pd.concat([*drawn, plot_all_pairs(ax, own, "courses")]).assign(method=method))
-            letter(ax, next(letters), f"{method}, {tuning}")
-    figure.supylabel("Median score")
-    figure.supxlabel("Courses in the group")
-    legend_above(figure, figure.axes)
-    return Output(pd.concat(tables), figure, _claims(scores))
+    long = scores.rename(columns=SCORES).melt(["tuning", "method", "courses", "f_all_pairs"], list(_STYLES), "score")
+    drawn = dodged(long, "courses", "score", 0.25)
+    grid = facets(drawn, row="tuning", col="method", row_order=[*TUNINGS, UNRELATED], col_order=LEADERS)
+    map_medians(grid, "position", "value", "score", _STYLES)
+    map_all_pairs(grid, "courses")
+    grid.set(xticks=scores["courses"].unique(), ylim=(0, 1.05)).set_axis_labels("Courses in the group", "Median score")
+    return Output(
+        plotted_medians(long, ["tuning", "method", "score", "courses"], "value"),
+        finish(grid, 5.8, lambda tuning, method: f"{method}, {tuning}"),
+        measured(partial(_claims, in_paper=in_paper), scores),
+    )
 
 
-def _scores(ax: Axes, scores: pd.DataFrame, tuning: str) -> list[pd.DataFrame]:
-    ax.set_ylim(0, 1.05)
-    own = where(scores, tuning=tuning)
-    return [
-        plot_medians(ax, own, "courses", score, shift, color=colour, marker=marker, label=SCORES[score]).assign(
-            tuning=tuning
-        )
-        for score, (colour, marker, shift) in _STYLES.items()
-    ]
-
-
-def _controls(ax: Axes, scores: pd.DataFrame) -> list[pd.DataFrame]:
-    ax.set_ylim(0, 0.6)
-    return [
-        plot_medians(ax, where(scores, tuning=name), "courses", "f", label=f"F, {name}", **style).assign(tuning=name)
-        for name, style in _CONTROLS.items()
-    ]
-
-
-def _claims(scores: pd.DataFrame) -> dict[str, Measurement]:
-    oracle = where(scores, tuning="oracle")
-    f, large = medians(oracle, "courses"), scores[scores["courses"] >= 10]
-    lead = (f[BROKEN_STICK] - f[TSNI]).drop(1)
+def _claims(scores: pd.DataFrame, in_paper: int) -> Claims:
+    oracle, large = where(scores, tuning="oracle"), scores[scores["courses"] >= 10]
+    f, fair = (by_network(where(scores, tuning=tuning), ["courses", "method"]) for tuning in TUNINGS)
+    voting = gain(f[20] - f[1], "F of 20 courses less F of one")
+    tuned_large = where(large, tuning="oracle")
     return {
-        "gain_broken_stick": _gain(where(oracle, method=BROKEN_STICK), 10),
-        "gain_bartlett": _gain(where(oracle, method=BARTLETT), 15),
-        "gain_tsni": _gain(where(oracle, method=TSNI), 15),
-        "groups_help": finding((f.loc[20] > f.loc[1]).all(), "F of 20 courses less F of one", f.loc[20] - f.loc[1]),
-        "tsni_best_alone": finding(f.loc[1].idxmax() == TSNI, "Median F", f.loc[1]),
-        "broken_stick_best_in_groups": finding((lead.round(2) >= 0).all(), "Its lead in F, by group size", lead),
-        "group_f": median_over_networks(where(large, tuning="oracle"), note=f_by_tuning(large)),
-        "group_ppv": median_over_networks(where(large, tuning="oracle"), "ppv"),
-        "group_recall": median_over_networks(where(large, tuning="oracle"), "recall"),
+        "gain_broken_stick": _factor(f[10, BROKEN_STICK], f[1, BROKEN_STICK], in_paper),
+        "gain_bartlett": _factor(f[15, BARTLETT], f[1, BARTLETT], in_paper),
+        "gain_tsni": _factor(f[15, TSNI], f[1, TSNI], in_paper),
+        "groups_help": voting._replace(note=f"{voting.note} Held-out: {listing((fair[20] - fair[1]).mean())}."),
+        "tsni_best_alone": gain(leads(f[1], [TSNI]), "Lead in F"),
+        "broken_stick_best_in_groups": gain(
+            leads(by_network(oracle[oracle["courses"] > 1]), [BROKEN_STICK], [TSNI]), "Lead in F"
+        ),
+        "group_f": median_over_networks(tuned_large, in_paper, note=f_by_tuning(large)),
+        "group_ppv": median_over_networks(tuned_large, in_paper, "ppv"),
+        "group_recall": median_over_networks(tuned_large, in_paper, "recall"),
     }
 
 
-def _gain(oracle: pd.DataFrame, courses: int) -> Measurement:
-    """The ratio of two medians, whose relative errors add in squares."""
-    group, single = (median_over_networks(where(oracle, courses=size)) for size in (courses, 1))
-    errors = [(one.standard_error or 0) / float(one.value) for one in (group, single)]
-    ratio = float(group.value) / float(single.value)
-    return Measurement(ratio, ratio * math.hypot(*errors))
+def _factor(group: pd.Series[float], single: pd.Series[float], in_paper: int) -> Measurement:
+    """The ratio of two medians over the same networks. Its margin is by the delta method, on each network's pair."""
+    if not single.median():
+        return Measurement(1.0 if not group.median() else math.inf)
+    ratio = group.median() / single.median()
+    return Measurement(ratio, margin=margin((group - ratio * single) / single.median(), in_paper))

@@ -1,76 +1,59 @@
 """Fig. 3: F against the number of courses, for courses of few and of many points."""
 
-from string import ascii_uppercase
+from functools import partial
+from itertools import cycle
 
 import pandas as pd
 
-from netcourse.plots.style import BLUE, GREEN, MARKERS, VERMILION, letter, page
-from pipeline.results import Measurement, Output, Results
-from study_b.panels import legend_above, plot_all_pairs, plot_medians
-from study_b.summaries import (
-    BARTLETT,
-    BROKEN_STICK,
-    LEADERS,
-    TSNI,
-    TUNINGS,
-    f_by_tuning,
-    finding,
-    median_over_networks,
-    medians,
-    tuned,
-    where,
-)
-
-_COLOURS = (BLUE, VERMILION, GREEN)
+from netcourse.plots.style import MARKERS, PALETTE
+from pipeline.claims import Claims, gain
+from pipeline.results import Output, Results
+from study_b.claims import by_network, f_by_tuning, leads, measured, median_over_networks
+from study_b.panels import dodged, facets, finish, map_all_pairs, map_medians, plotted_medians
+from study_b.summaries import BARTLETT, BROKEN_STICK, LEADERS, TSNI, TUNINGS, UNRELATED, tuned, where
 
 
-def build(results: Results) -> Output:
+def build(results: Results, in_paper: int) -> Output:
     scores = tuned(results, method=LEADERS)
-    figure = page(4.2)
-    axes, tables, letters = figure.subplots(2, 3, sharex=True, sharey=True), [], iter(ascii_uppercase)
-    for row, tuning in zip(axes, TUNINGS, strict=True):
-        for ax, method in zip(row, LEADERS, strict=True):
-            own = where(scores, method=method, tuning=tuning)
-            drawn = [plot_all_pairs(ax, own, "courses")]
-            for place, (points, sampled) in enumerate(own.groupby("points")):
-                style = {"color": _COLOURS[place % 3], "marker": MARKERS[place], "label": f"{points} points"}
-                drawn.append(
-                    plot_medians(ax, sampled, "courses", "f", 0.3 * (place - 1), **style).assign(points=points)
-                )
-            tables.append(pd.concat(drawn).assign(method=method, tuning=tuning))
-            letter(ax, next(letters), f"{method}, {tuning}")
-        row[0].set(ylabel="Median F", ylim=(0, 0.45))
-    figure.supxlabel("Courses in the group")
-    legend_above(figure, figure.axes)
-    return Output(pd.concat(tables), figure, _claims(scores))
+    drawn = dodged(scores.assign(series=scores["points"].map("{} points".format)), "courses", "series", 0.3)
+    grid = facets(drawn, row="tuning", col="method", row_order=[*TUNINGS, UNRELATED], col_order=LEADERS)
+    styles = dict(zip(drawn["series"].unique(), cycle(zip(PALETTE, MARKERS, strict=True)), strict=False))
+    map_medians(grid, "position", "f", "series", styles)
+    map_all_pairs(grid, "courses")
+    grid.set(xticks=scores["courses"].unique(), ylim=(0, 0.56)).set_axis_labels("Courses in the group", "Median F")
+    return Output(
+        plotted_medians(scores, ["tuning", "method", "points", "courses"], "f"),
+        finish(grid, 5.8, lambda tuning, method: f"{method}, {tuning}"),
+        measured(partial(_claims, in_paper=in_paper), scores),
+    )
 
 
-def _claims(scores: pd.DataFrame) -> dict[str, Measurement]:
-    f = medians(where(scores, tuning="oracle"), ["points", "courses"])
-    by_points, by_courses = (f.groupby(level).mean() for level in ("points", "courses"))
-    spread = {name: means.max() - means.min() for name, means in (("points", by_points), ("courses", by_courses))}
-    bartlett, tsni = (f[method].unstack("points") for method in (BARTLETT, TSNI))
-    advised = where(scores, points=10, courses=10)
-    tunings = f_by_tuning(advised)
-    excess = spread["courses"] - spread["points"]
-    sparse = pd.Series(f.T[5, 20] - f.T[10, 10])
+def _claims(scores: pd.DataFrame, in_paper: int) -> Claims:
+    oracle, advised = where(scores, tuning="oracle"), where(scores, points=10, courses=10)
+    by_points, by_courses = (
+        oracle.pivot_table("f", "replicate", [factor, "method"], "mean") for factor in ("points", "courses")
+    )
+    from_points, from_courses = by_points[50] - by_points[5], by_courses[20] - by_courses[1]
+    bartlett, tsni = (by_network(where(oracle, method=method), "points") for method in (BARTLETT, TSNI))
+    cells, tunings = by_network(oracle, ["points", "courses", "method"]), f_by_tuning(advised)
+    tuned_f = median_over_networks(where(advised, tuning="oracle"), in_paper, note=tunings)
     return {
-        "advised_f": median_over_networks(where(advised, tuning="oracle"), note=tunings),
-        "advised_recall": median_over_networks(where(advised, tuning="oracle"), "recall"),
-        "a_priori_f": median_over_networks(where(advised, tuning="held-out"), note=tunings),
-        "courses_matter_more": finding((excess > 0).all(), "Range of F over courses less that over points", excess),
-        "broken_stick_tolerant": finding(
-            spread["points"].idxmin() == BROKEN_STICK, "Range of F over points", spread["points"]
+        "advised_f": tuned_f,
+        "advised_recall": median_over_networks(where(advised, tuning="oracle"), in_paper, "recall"),
+        "a_priori_f": median_over_networks(where(advised, tuning="held-out"), in_paper, note=tunings),
+        "tuned_on_the_truth": tuned_f._replace(note="Tuning on each true network"),
+        "beats_unrelated": gain(
+            leads(by_network(advised, "tuning"), ["oracle"], [UNRELATED]), "Oracle F less that with an unrelated truth"
         ),
-        "bartlett_needs_fifty": finding(
-            (bartlett.idxmax(axis=1) != 50).sum() <= 1, "Mean F by points", by_points[BARTLETT]
+        "courses_matter_more": gain(
+            from_courses - from_points, "Gain from 1 to 20 courses less that from 5 to 50 points"
         ),
-        "tsni_needs_ten": finding(
-            (tsni.idxmin(axis=1) == 5).all() and abs(tsni[10] - tsni[50]).mean() < 0.03,
-            "Mean F by points",
-            by_points[TSNI],
+        "broken_stick_tolerant": gain(
+            leads(from_points, [BARTLETT, TSNI], [BROKEN_STICK]), "Difference in the gain from 5 to 50 points"
         ),
-        "courses_cannot_replace_points": finding(
-            (sparse < 0).all(), "F of 20 courses of 5 points less F of 10 of 10", sparse
+        "bartlett_needs_fifty": gain(leads(bartlett, [50]), "Gain in F by points"),
+        "tsni_needs_ten": gain(leads(tsni, [10, 50], [5]), "Gain in F by points"),
+        "courses_cannot_replace_points": gain(
+            cells[10][10] - cells[5][20], "F of 10 courses of 10 points less F of 20 of 5"
         ),
     }

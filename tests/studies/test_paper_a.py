@@ -9,6 +9,7 @@ from scipy.io import loadmat
 
 from netcourse import infer
 from netcourse.core.plugins import MODELS
+from netcourse.models._noise import add_noise
 from study_a.fig4 import NEGLIGIBLE
 
 CONFIG = Path(__file__).parents[2] / "config/studies/study_a.yaml"
@@ -54,3 +55,11 @@ def test_sum159_has_the_authors_rates():
     order = [found.names.index(state) for state in truth.names]
     saved = [[-0.5523, 0.0127, 0.0733], [0.4194, -0.0127, 0.6895], [0.1329, 0, -0.7628]]
     np.testing.assert_allclose(found.weight[np.ix_(order, order)], saved, atol=0.01)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_bounds_leave_no_rate_of_a_cell_state_with_the_wrong_sign(seed):
+    rng, block = np.random.default_rng(seed), EXPERIMENTS["cells"]
+    data, truth = MODELS.load(block["model"])(rng, points=3, **block["options"])
+    found = infer(add_noise(data, rng, 0.5), "dlmra", **block["methods"]["dlmra"]["options"])
+    assert found.weight.any() and (found.weight * truth.weight >= 0).all()

@@ -83,6 +83,13 @@ def measured_claims(wildcards):
     ]
 
 
+def claimed_figures(wildcards):
+    shown = (
+        shown for study in STUDIES if study in config.get("claims", {}) for shown in available.presentations(study)
+    )
+    return [one.outputs["pictures"][0] for one in shown if "pictures" in one.outputs]
+
+
 def closing_lines():
     lines = [f"The figures and tables are in {layout.results}/, a folder for each study."]
     if Path(page := rules.scorecard.output.page).exists():

@@ -60,6 +60,7 @@ for study in STUDIES:
 rule scorecard:
     input:
         measured=measured_claims,
+        figures=claimed_figures,
     output:
         table=layout.result("scorecard.tsv"),
         notice=layout.result("missing.txt"),

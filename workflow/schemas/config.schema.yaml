@@ -152,11 +152,16 @@ $defs:
     properties:
       claim: { type: string }
       paper: { type: [number, boolean, string] }
-      bound: { description: The paper states a bound and no value., enum: [at_least, at_most] }
+      bound:
+        description: The paper states a bound and no value. Our whole interval must lie `above` that of a gain.
+        enum: [at_least, at_most, above]
       rounding: { description: Half of the last printed digit., type: number, minimum: 0 }
       not_testable: { description: Why not., type: string }
       note: { type: string }
-      if_differs: { description: The traced cause of a disagreement., type: string }
+      if_differs: { description: The cause of a disagreement., type: string }
+      control: { description: Another measurement that must agree for that cause to be shown., type: string }
+      headline: { description: "The claim in plain words, for the top of the scorecard.", type: string }
+      figure: { description: "The output to show beside the headline, if not the one that measures it.", type: string }
 
   dataset:
     type: object
