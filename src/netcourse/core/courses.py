@@ -72,6 +72,15 @@ class Course:
             censored=None if self.censored is None else self.censored[:, rows],
         )
 
+    def of_replicates(self, kept: slice) -> Course:
+        """These of its replicates alone."""
+        return replace(
+            self,
+            values=self.values[kept],
+            batches=None if self.batches is None else self.batches[kept],
+            censored=None if self.censored is None else self.censored[kept],
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class TimeCourses:

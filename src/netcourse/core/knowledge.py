@@ -1,13 +1,13 @@
 """What a user knows about the edges before seeing the data."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.special import log_expit, logit, softmax
 
-from netcourse.core.arrays import Bools, Floats
+from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError
 from netcourse.core.pathways import Pathways
@@ -89,6 +89,13 @@ class EdgePrior:
     def required(self) -> Bools:
         return np.asarray(self.stated == 1)
 
+    def select(self, nodes: Ints) -> EdgePrior:
+        """The edges among the nodes at these positions."""
+        within, names = np.ix_(nodes, nodes), tuple(self.nodes[node] for node in nodes)
+        return replace(
+            self, nodes=names, stated=self.stated[within], sign=self.sign[within], support=self.support[within]
+        )
+
     def learn_trust(self, log_bayes_factors: Floats) -> float:
         """The posterior mean of the trust, from 0 to 6, given the data's evidence for each edge (NaN for none).
 
@@ -130,7 +137,7 @@ def _known_edge(data: TimeCourses, pair: Sequence[Any]) -> tuple[tuple[int, int]
     """The edge's place in a matrix, and its sign."""
     if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) not in (2, 3):
         raise InputError(f"Give each known edge as a (source, target) pair or as (source, target, sign), not {pair!r}.")
-    source, target, sign = pair if len(pair) == 3 else (*pair, 0)
+    source, target, sign = pair[0], pair[1], pair[2] if len(pair) == 3 else 0
     if sign not in (-1, 0, 1):
         raise InputError(f"The sign of {source} -> {target} must be 1, -1 or, if unknown, 0, not {sign!r}.")
     return (data.index(target), data.index(source)), float(sign)

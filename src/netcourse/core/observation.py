@@ -9,6 +9,7 @@ import numpy as np
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.dynamics import noise_variance
+from netcourse.core.errors import InputError
 from netcourse.core.noise_law import learn_noise
 
 _FEWEST_REPEATS = 3  # degrees of freedom a node, below which replicates do not fix its noise
@@ -47,6 +48,20 @@ def sample_means(data: TimeCourses) -> SampleMeans:
     unknown = np.vstack([limit + dispute for limit, dispute in zip(hidden, disputed, strict=True)])
     variance = noise_variance(noise, np.nan_to_num(means)) / np.maximum(counts, 1) + unknown
     return SampleMeans(means, counts, variance, noise)
+
+
+def check_measured(data: TimeCourses) -> None:
+    """Refuse data in which a node is never measured, or nothing follows the first time."""
+    for name, count in zip(data.nodes, np.vstack([course.counts for course in data.courses]).sum(axis=0), strict=True):
+        if not count:
+            raise InputError(f"{name} is never measured. Leave it out, and name any perturbation of it as a treatment.")
+    if not any(course.counts[1:, ~data.held(course)].any() for course in data.courses):
+        raise InputError("No unperturbed node is measured after the first time, so there is nothing to fit.")
+
+
+def prepared(data: TimeCourses) -> TimeCourses:
+    """The data as our own methods fit it."""
+    return without_copies(with_detection_floor(data))
 
 
 def with_detection_floor(data: TimeCourses) -> TimeCourses:

@@ -1,11 +1,15 @@
 """Data with some of its evidence destroyed or withheld, to see which calls survive."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.errors import InputError
+
+_FEWEST_TO_HALVE = 4
 
 
 def shuffled(data: TimeCourses, rng: np.random.Generator) -> TimeCourses:
@@ -47,6 +51,32 @@ def halves(data: TimeCourses, rng: np.random.Generator) -> tuple[TimeCourses, Ti
     dealt = sorted(rng.permutation(len(data.courses)), key=lambda number: data.courses[number].context)
     first, second = (subset(data, sorted(dealt[start::2])) for start in (0, 1))
     return first, second
+
+
+def independent_halves(data: TimeCourses, rng: np.random.Generator) -> tuple[TimeCourses, ...]:
+    """Two halves that can show the same edges, or none if the design has no such halves.
+
+    They share out the experiments. If those are few, or most are the only test of some node, they share out the
+    replicates.
+    """
+    tested = [set(course.perturbed) | (course.treatments.keys() & data.targets.keys()) for course in data.courses]
+    counts = Counter(name for names in tested for name in names)
+    unique = sum(any(counts[name] == 1 for name in names) for names in tested)
+    if len(data.courses) >= _FEWEST_TO_HALVE and 2 * unique < len(data.courses):
+        return halves(data, rng)
+    if min(len(course.values) for course in data.courses) < 2:
+        return ()
+    parts = (slice(start, None, 2) for start in (0, 1))
+    return tuple(replace(data, courses=tuple(course.of_replicates(part) for course in data.courses)) for part in parts)
+
+
+def held_back(data: TimeCourses, parts: Sequence[TimeCourses]) -> list[tuple[TimeCourses, tuple[Course, ...]]]:
+    """Data to fit, each with experiments that it lacks: halves of the experiments, or else all but every fifth."""
+    if parts and len(parts[0].courses) < len(data.courses):
+        return [(parts[0], parts[1].courses), (parts[1], parts[0].courses)]
+    unseen = range(len(data.courses) - 1, 0, -5)
+    seen = subset(data, [number for number in range(len(data.courses)) if number not in unseen])
+    return [(seen, tuple(data.courses[number] for number in unseen))] if unseen else []
 
 
 def subset(data: TimeCourses, numbers: list[int]) -> TimeCourses:

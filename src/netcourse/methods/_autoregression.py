@@ -7,7 +7,8 @@ import numpy as np
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError, TooManyNodes
-from netcourse.methods.linear.samples import Samples, check_measured
+from netcourse.core.observation import check_measured
+from netcourse.methods.linear.samples import Samples
 
 _MOST_NODES = 2000
 FEWEST_STEPS = 5
@@ -35,7 +36,7 @@ class Steps(NamedTuple):
         nodes = len(data.nodes)
         TooManyNodes.check(method, nodes, _MOST_NODES)
         samples = Samples.of(data)
-        check_measured(samples)
+        check_measured(samples.data)
         rows = np.delete(np.arange(len(samples.times)), samples.first[1:] - 1)
         if len(rows) < FEWEST_STEPS:
             raise InputError(f"{method} needs {FEWEST_STEPS} steps between samples, not {len(rows)}. Add more times.")

@@ -2,16 +2,21 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from netcourse.core.courses import TimeCourses
-from netcourse.core.dynamics import Dynamics, noise_variance
+from netcourse.core.dynamics import noise_variance
 from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
+from netcourse.core.observation import prepared
 from netcourse.methods import bayes, dlmra_ml
+from netcourse.methods._checks import checked
 from netcourse.methods.linear.proportions import Model
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MOST_LINEAR_NODES = 20
 _FEWEST_TO_COMPARE = 8  # times a course; with fewer, bayes cannot tell measurement noise from noise in the rates
@@ -27,46 +32,62 @@ def infer(
     required: Pairs = (),
     forbidden: Pairs = (),
     likely: Pairs = (),
+    prior: pd.DataFrame | None = None,
+    checks: bool = True,
 ) -> Network:
     """Choose a method, and name it and the reason in the diagnostics "method" and "reason".
 
     Args:
-        model: "transitions" for proportions of states, or "open". "auto" sees whether the nodes sum to a constant.
+        model: "transitions" for proportions of states, or "open". "auto" takes transitions if the nodes sum to a
+            constant and that model predicts the data as well.
         regulators: The only nodes that act on others.
-        required, forbidden, likely: Edges, as (source, target), that are known or expected.
+        required, forbidden, likely: Edges, as (source, target) or (source, target, sign), that are known or expected.
+        prior: A pathway map, with the columns `source`, `target` and perhaps `score` and `sign`.
+        checks: Whether to make the reality checks, and to lower the scores where they fail.
     """
-    known: dict[str, Any] = {"regulators": regulators, "required": required, "forbidden": forbidden, "likely": likely}
-    small = len(data.nodes) <= _MOST_LINEAR_NODES
+    bayes.check_size(data, regulators)
+    known = EdgePrior.of(data, regulators, required, forbidden, likely, prior)
+    linear = dlmra_ml.cell_states(data, rng, known) if model == "auto" else None
     if model not in ("auto", "open"):
-        return _chosen(dlmra_ml.infer(data, rng, model=model, **known), "dlmra-ml", "the nodes are shares of a whole")
-    if model == "auto" and (states := dlmra_ml.cell_states(data, rng, EdgePrior.of(data, **known))):
-        return _chosen(states, "dlmra-ml", "the nodes are shares of a whole")
-    if not {node for course in data.courses for node in course.perturbed}.issuperset(data.nodes):
-        return _chosen(bayes.infer(data, rng, **known), "bayes", "not every node is perturbed")
-    if not small:
-        return _chosen(bayes.infer(data, rng, **known), "bayes", f"there are over {_MOST_LINEAR_NODES} nodes")
-    if not dlmra_ml.accepts(data):
-        return _chosen(bayes.infer(data, rng, **known), "bayes", "a linear model cannot describe this design")
-    linear = dlmra_ml.infer(data, rng, model="open", **known)
+        linear = dlmra_ml.transitions(data, rng, known, model)
+    if linear:
+        reason = "the nodes are shares of a whole"
+    elif reason := _against_design(data) or _against_fit(linear := dlmra_ml.open_system(data, rng, known), known):
+        return _chosen(bayes.fit(data, rng, known, checks), "bayes", reason)
+    else:
+        reason = "every node is perturbed and a linear model fits within the noise"
+    assert linear is not None
+    if checks:
+        linear = checked(replace(linear, data=linear.data or data), known, dlmra_ml.refit_like(linear))
+    return _chosen(linear, "dlmra-ml", reason)
+
+
+def _against_design(data: TimeCourses) -> str:
+    """Why a linear model is not worth trying, or nothing."""
+    blocked = {node for label in data.treatments for node in data.targets.get(label, ())}
+    if not blocked.union(*(course.perturbed for course in data.courses)).issuperset(data.nodes):
+        return "not every node is perturbed"
+    if len(data.nodes) > _MOST_LINEAR_NODES:
+        return f"there are over {_MOST_LINEAR_NODES} nodes"
+    return "" if dlmra_ml.accepts(data) else "a linear model cannot describe this design"
+
+
+def _against_fit(linear: Network, known: EdgePrior) -> str:
+    """Why a linear fit should not be believed, or nothing."""
     if any(finding.severity == "warning" for finding in linear.findings):
-        reason = "a linear model does not fit within the noise, or the data does not fix it"
-        return _chosen(bayes.infer(data, rng, **known), "bayes", reason)
+        return "a linear model does not fit within the noise, or the data does not fix it"
+    data = linear.model.data
+    if np.median([len(course.times) for course in data.courses]) < _FEWEST_TO_COMPARE:
+        return ""
     # Without replicates, a linear fit can take its own misfit for noise. A saturating one then finds much less.
-    if np.median([len(course.times) for course in data.courses]) >= _FEWEST_TO_COMPARE:
-        saturating = bayes.infer(data, rng, **known)
-        if _noise(linear, data) > _NOISIER * _noise(saturating, data):
-            return _chosen(saturating, "bayes", "a linear model leaves far more unexplained")
-    return _chosen(linear, "dlmra-ml", "every node is perturbed and a linear model fits within the noise")
+    saturating = bayes.rough_fit(prepared(data).on_scale(linear.fitted_scale), known)
+    return "a linear model leaves far more unexplained" * (_noise(linear) > _NOISIER * _noise(saturating))
 
 
-def _noise(network: Network, data: TimeCourses) -> float:
-    """The geometric mean of the standard deviations that a fit gives to the measurements."""
-    data = network.data or data
-    fitted = data.on_scale(network.fitted_scale)
-    levels = np.vstack([course.mean for course in fitted.courses])
-    spread = np.sqrt(noise_variance(cast(Dynamics, network.dynamics).noise, levels))
-    spread = fitted.converted(levels + spread, data.scale) - fitted.converted(levels, data.scale)
-    return float(np.exp(np.nanmean(np.log(spread))))
+def _noise(network: Network) -> float:
+    """The geometric mean of the standard deviations that a fit gives to the measurements, on its own scale."""
+    levels = np.vstack([course.mean for course in network.model.fitted.courses])
+    return float(np.exp(np.nanmean(np.log(noise_variance(network.model.dynamics.noise, levels))) / 2))
 
 
 def _chosen(network: Network, method: str, reason: str) -> Network:

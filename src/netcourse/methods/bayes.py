@@ -1,30 +1,29 @@
 """Sparse, saturating rate laws for any design, averaged over each target's sets of regulators."""
 
 from collections.abc import Collection
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError, TooManyNodes
 from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
-from netcourse.core.parallel import report_progress
-from netcourse.methods.linear.samples import Samples, check_measured
-from netcourse.methods.sparse.draws import as_dynamics, draw_laws, mean_jacobians
-from netcourse.methods.sparse.grid import Grid
-from netcourse.methods.sparse.hidden import hidden_doses
-from netcourse.methods.sparse.rounds import Fit
+from netcourse.core.observation import check_measured, prepared
+from netcourse.methods._checks import checked
+from netcourse.methods.linear.scales import Candidate, in_data_units
+from netcourse.methods.sparse.fitting import opened, opened_on_best_scale, run_briefly, run_rounds
+from netcourse.methods.sparse.summary import as_network
+from netcourse.methods.sparse.tuning import TUNING, Tuning
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_NODES = 5000
 _MOST_PRODUCTS = 2e9  # of nodes, regulators and times
 _MOST_VALUES = 5e6
-_VISITS = 16  # sets of inputs whose neighbours are tried, for each target in each round
-_AVERAGED_ROUNDS = 5
-_SPARE_ROUNDS = 3  # for a fit that has not settled
-_SMALL = 30  # nodes; a smaller network needs more rounds, as each moves what its few targets share by little
-_SETTLED = 0.15
+_DRAWS = 100
 
 
 def infer(
@@ -35,6 +34,8 @@ def infer(
     required: Pairs = (),
     forbidden: Pairs = (),
     likely: Pairs = (),
+    prior: pd.DataFrame | None = None,
+    checks: bool = True,
 ) -> Network:
     """Fit dx/dt = rate (goal - x) to each node, where the goal is a sigmoid of a few regulators and treatments.
 
@@ -43,36 +44,33 @@ def infer(
 
     Args:
         regulators: The only nodes that act on others.
-        required, forbidden, likely: Edges, as (source, target), that are known or expected.
+        required, forbidden, likely: Edges, as (source, target) or (source, target, sign), that are known or expected.
+        prior: A pathway map, with the columns `source`, `target` and perhaps `score` and `sign`.
+        checks: Whether to make the reality checks, and to lower the scores where they fail.
     """
-    _check_size(data, regulators)
-    beliefs = EdgePrior.of(data, regulators, required, forbidden, likely).stated
-    samples = Samples.of(data)
-    check_measured(samples)
-    grid, size = Grid.of(samples), len(data.nodes)
-    unidentified = _unidentified(grid) & (beliefs != 1)
-    fits, change = _run_rounds(_opening(grid, np.where(unidentified, 0, beliefs)))
-    inclusion = np.mean([fit.inclusion for fit in fits], axis=0)
-    laws = draw_laws(fits, inclusion > 0.5, rng)
-    weight, lower, upper = mean_jacobians(fits[-1], laws)
-    dynamics = as_dynamics(fits[-1], laws, rng)
-    score = np.where(beliefs == 1, 1, inclusion[:, :size])
-    # Every law has a decay. It counts as an edge where it acts within the length of a course.
-    np.fill_diagonal(score, (dynamics.decay * np.ptp(grid.times) * grid.time_unit > 1).mean(axis=0))
-    return Network.of(
-        data.nodes,
-        called=(score > 0.5) | (beliefs == 1),
-        weight=weight,
-        lower=np.minimum(lower, weight),
-        upper=np.maximum(upper, weight),
-        score=score,
-        flags={"unidentified": unidentified, "forbidden": beliefs == 0},
-        diagnostics=_diagnostics(data, fits[-1], inclusion, change),
-        dynamics=dynamics,
-    )
+    check_size(data, regulators)
+    return fit(data, rng, EdgePrior.of(data, regulators, required, forbidden, likely, prior), checks)
 
 
-def _check_size(data: TimeCourses, regulators: Collection[str] | None) -> None:
+def fit(
+    data: TimeCourses, rng: np.random.Generator, known: EdgePrior, checks: bool, tuning: Tuning = TUNING
+) -> Network:
+    """`infer`, given the prior knowledge as one value."""
+    check_measured(data)
+    network = as_network(run_rounds(opened_on_best_scale(prepared(data), known, tuning)), _DRAWS, rng)
+    if checks:
+        network = checked(network, known, lambda part, about: rough_fit(part, about, tuning))
+    scale = network.diagnostics["scale"]
+    return replace(in_data_units(network, Candidate(data, scale)), data=data)
+
+
+def rough_fit(data: TimeCourses, known: EdgePrior, tuning: Tuning = TUNING) -> Network:
+    """A fit in a few rounds and without draws, on the data's own scale."""
+    return as_network(run_briefly(opened(data, known, tuning)), 0, np.random.default_rng(0))
+
+
+def check_size(data: TimeCourses, regulators: Collection[str] | None) -> None:
+    """Refuse data that would take hours."""
     nodes, times = len(data.nodes), sum(len(course.times) for course in data.courses)
     TooManyNodes.check("bayes", nodes, MOST_NODES)
     sources = nodes if regulators is None else max(len(regulators), 1)
@@ -82,62 +80,3 @@ def _check_size(data: TimeCourses, regulators: Collection[str] | None) -> None:
             f"With {nodes} nodes and {sources} regulators, bayes takes up to {most_times} times over all experiments, "
             f"not {times}. Name fewer regulators, or keep fewer nodes."
         )
-
-
-def _unidentified(grid: Grid) -> Bools:
-    """The edges from a node that never changes, and those into one that is never seen to change by itself."""
-    highest = np.where(grid.counts > 0, grid.measured, -np.inf).max(axis=1)
-    lowest = np.where(grid.counts > 0, grid.measured, np.inf).min(axis=1)
-    unidentified: Bools = (highest - lowest < 1e-9)[:, np.newaxis] | (np.ptp(grid.measured, axis=1) < 1e-9)
-    return unidentified
-
-
-def _opening(grid: Grid, beliefs: Floats) -> Fit:
-    """The first two rounds. Until the lag is known, its misfit would pass for hidden treatments."""
-
-    def opened(doses: Floats) -> Fit:
-        return Fit.begin(grid, beliefs, doses).searched(_VISITS // 2).reshaped().searched(_VISITS)
-
-    hidden = hidden_doses(fit := opened(grid.doses))
-    return opened(np.vstack([grid.doses, hidden])) if len(hidden) else fit
-
-
-def _run_rounds(fit: Fit) -> tuple[list[Fit], float]:
-    """The last rounds, and the share of the edges' total probability that the very last moved in their average."""
-    size, fits = len(fit.nodes), [fit]
-    fewest = _AVERAGED_ROUNDS + _SPARE_ROUNDS * (size <= _SMALL)
-    most = fewest + _SPARE_ROUNDS
-    for done in range(1, most + 1):
-        report_progress("Searching for regulators", done - 1, most)
-        fits.append(fits[-1].reshaped().searched(_VISITS))
-        oldest, newest = fits[0].inclusion[:, :size], fits[-1].inclusion[:, :size]
-        change = float(np.abs(newest - oldest).sum() / _AVERAGED_ROUNDS / (newest.sum() + 1))
-        fits = fits[-_AVERAGED_ROUNDS:]
-        if done >= fewest and change < _SETTLED:
-            break
-    report_progress("Searching for regulators", most, most)
-    return fits, change
-
-
-def _diagnostics(data: TimeCourses, fit: Fit, inclusion: Floats, change: float) -> dict[str, Any]:
-    treated = inclusion[:, len(data.nodes) :].T > 0.5
-    converged = change < _SETTLED
-    warnings = [] if converged else ["The fit did not settle, so its probabilities and intervals are rough."]
-    if len(hidden := fit.doses[len(data.treatments) :]):
-        until = (fit.grid.times + fit.grid.steps)[hidden.any(axis=0)].max() * fit.grid.time_unit
-        warnings.append(
-            f"The experiments differ as if each had a treatment of its own until time {until:g}. The edges allow for "
-            "this, but fitted curves and predictions do not. If there were treatments, name them."
-        )
-    return {
-        "converged": converged,
-        "change": change,
-        "explored": float(np.mean([found.explored for found in fit.founds])),
-        "lag": fit.lag * fit.grid.time_unit,
-        "knee": fit.knee,
-        "treatment_targets": {
-            label: [data.nodes[node] for node in np.flatnonzero(targets)]
-            for label, targets in zip(data.treatments, treated, strict=False)
-        },
-        "warnings": warnings,
-    }

@@ -13,9 +13,10 @@ from netcourse.core.findings import Finding
 from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
 from netcourse.core.noise_law import LEAST_NOISE
+from netcourse.core.observation import check_measured
 from netcourse.methods.linear.problem import Layout, Solution
 from netcourse.methods.linear.proportions import RECOGNISED, Model, as_proportions
-from netcourse.methods.linear.samples import Samples, check_measured, check_size
+from netcourse.methods.linear.samples import Samples, check_size
 from netcourse.methods.linear.screen import screened_out
 from netcourse.methods.linear.unweighted import Objective, Range
 
@@ -66,7 +67,7 @@ def infer(
     _check_ranges(bounds=bounds, start_weights=start_weights, start_stimulus=start_stimulus)
     check_size(data, "dlmra", MOST_NODES, _MOST_DERIVATIVES)
     samples = Samples.of(data)
-    check_measured(samples)
+    check_measured(samples.data)
     proportions = as_proportions(samples, model)
     samples, transitions = proportions or samples, proportions is not None
     allowed = _allowed_rates(samples, stimulated, forbidden, screen)

@@ -1,6 +1,6 @@
 """DL-MRA with a likelihood: learnt noise and gains, fitted starts, a prior that learns sparsity, and misfit."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -11,14 +11,14 @@ from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError
 from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
-from netcourse.core.observation import with_detection_floor, without_copies
+from netcourse.core.observation import check_measured, prepared
 from netcourse.core.parallel import thread_map
 from netcourse.core.wording import listed
 from netcourse.methods.linear.observations import Observations, batch_membership
 from netcourse.methods.linear.posterior import Posterior
 from netcourse.methods.linear.problem import Layout
 from netcourse.methods.linear.proportions import RECOGNISED, Model, as_proportions
-from netcourse.methods.linear.samples import Samples, check_measured, check_size
+from netcourse.methods.linear.samples import Samples, check_size
 from netcourse.methods.linear.scales import TAKEN_FOR_LOGARITHMS, best_fit, candidates, in_data_units
 from netcourse.methods.linear.shortlist import shortlist
 from netcourse.methods.linear.states import conserved, transitions_win
@@ -60,12 +60,18 @@ def infer(
     known = EdgePrior.of(data, regulators, required, forbidden, likely, prior)
     if model == "auto":
         return cell_states(data, rng, known) or open_system(data, rng, known)
+    return transitions(data, rng, known, model) or open_system(data, rng, known)
+
+
+def transitions(data: TimeCourses, rng: np.random.Generator, known: EdgePrior, model: Model) -> Network | None:
+    """The fit of transitions between states, if `model` asks for it."""
+    _check(data)
     if not (shares := as_proportions(Samples.of(data), model)):
-        return open_system(data, rng, known)
+        return None
     if _has_inhibition(known):
         raise InputError("A transition has no negative rate. Require no sign of -1, or set model to 'open'.")
     shares = conserved(data) or shares
-    return as_network(_fit(_prepared(shares.data), known, rng, shares.units), rng)
+    return as_network(_fit(prepared(shares.data), known, rng, shares.units), rng)
 
 
 def accepts(data: TimeCourses) -> bool:
@@ -83,12 +89,12 @@ def cell_states(data: TimeCourses, rng: np.random.Generator, prior: EdgePrior) -
         return None
     if (shares := conserved(data)) is None or not transitions_win(shares):
         return None
-    return as_network(_fit(_prepared(shares.data), prior, rng, shares.units), rng, [RECOGNISED])
+    return as_network(_fit(prepared(shares.data), prior, rng, shares.units), rng, [RECOGNISED])
 
 
 def open_system(data: TimeCourses, rng: np.random.Generator, prior: EdgePrior) -> Network:
     """The fit of a linear system, to the levels or to their logarithms, of data that `accepts` passes."""
-    tried, seed = candidates(_prepared(data)), rng.integers(2**63)
+    tried, seed = candidates(prepared(data)), rng.integers(2**63)
     fits = thread_map(lambda each: _fit(each.data.on_scale(each.scale), prior, np.random.default_rng(seed)), tried)
     best = best_fit(tried, fits)
     scale = tried[best].data.scale
@@ -96,8 +102,18 @@ def open_system(data: TimeCourses, rng: np.random.Generator, prior: EdgePrior) -
     return replace(in_data_units(network, tried[best]), data=replace(data, scale=scale))
 
 
-def _prepared(data: TimeCourses) -> TimeCourses:
-    return without_copies(with_detection_floor(data))
+def refit_like(network: Network) -> Callable[[TimeCourses, EdgePrior], Network]:
+    """Fits the model of this network to other data, which is on its fitted scale."""
+
+    def refit(data: TimeCourses, known: EdgePrior) -> Network:
+        _check(data)
+        rng = np.random.default_rng(0)
+        fit = transitions(data, rng, known, network.diagnostics["model"]) or as_network(
+            _fit(prepared(data), known, rng), rng
+        )
+        return replace(fit, data=data)
+
+    return refit
 
 
 def _has_inhibition(known: EdgePrior) -> bool:
@@ -139,4 +155,4 @@ def _check(data: TimeCourses) -> None:
     if (batches := batch_membership(samples).shape[2]) * samples.nodes > _MOST_BATCH_GAINS:
         most = _MOST_BATCH_GAINS // samples.nodes
         raise InputError(f"With {samples.nodes} nodes, dlmra-ml takes up to {most} batches, not {batches}. Use bayes.")
-    check_measured(samples)
+    check_measured(data)

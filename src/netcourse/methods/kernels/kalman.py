@@ -1,80 +1,145 @@
-"""Filters and smooths one node that relaxes towards a known goal, with noise in its rate and in its measurement."""
+"""The Kalman filter and Rauch-Tung-Striebel smoother of one node that relaxes towards a known goal."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from netcourse.core.arrays import Floats
+from netcourse.core.arrays import Bools, Floats
 from netcourse.core.compiled import kernel
+from netcourse.methods.kernels.whitening import Whitener, prepare, whiten
+
+ADDITIVE, PROPORTIONAL, COUNTING, PROCESS, INHERITED = range(5)
+"""The parts of a noise law, which holds the logarithms of their standard deviations."""
 
 LEAST_NOISE = math.log(2e-3)
+SCALE_FREEDOM = 6.0
+"""Where the errors' common scale is integrated out, the filter's variances count for this many values."""
+
+_ATTEMPTS = 12  # for each part of the law
 
 
 class Relaxation(NamedTuple):
     """dx = rate (goal - x) dt + noise, on a grid of times in which a step of 0 ends a course.
 
-    The noise law is the logarithm of four sizes (a, b, c, d): one measurement has the variance a² + (b level)², and
-    x gains the variance c² jitter + d² doubt in unit time.
+    A measurement has the variance `known` + additive² + (proportional level)² + counting² level, and x gains the
+    variance process² `turnover` + inherited² `input_error` in unit time.
 
     Attributes:
-        counts, scatter: The number of replicates (0 where nothing is fitted) and their sum of squares about `measured`.
+        seen: The points whose measurements are fitted. They are the rows of the one-step errors.
         start, start_variance: The mean and variance of x at the start of a course.
     """
 
     steps: Floats
     measured: Floats
-    counts: Floats
-    scatter: Floats
+    seen: Bools
+    known: Floats
     level: Floats
-    jitter: Floats
-    doubt: Floats
+    turnover: Floats
+    input_error: Floats
     goal: Floats
     rate: float
     start: float
     start_variance: float
 
 
+class Filtered(NamedTuple):
+    """What the filter leaves at each point.
+
+    Attributes:
+        mean, variance: Of x, before the point's measurement.
+        weight: 1 / sd of the one-step error. It and the gain are 0 where nothing is seen.
+        decay: The share of x that the next step keeps.
+        errors: The weighted one-step errors, a value a row.
+    """
+
+    mean: Floats
+    variance: Floats
+    gain: Floats
+    weight: Floats
+    decay: Floats
+    errors: Floats
+
+    @classmethod
+    def empty(cls, node: Relaxation) -> Filtered:
+        mean, variance, gain, weight, decay = np.empty((5, len(node.steps)))
+        return cls(mean, variance, gain, weight, decay, np.empty(np.count_nonzero(node.seen)))
+
+
 @kernel
-def run_filter(node: Relaxation, law: Floats, out: Floats) -> float:
-    """Twice the negative log likelihood. The rows of `out` receive the mean and variance of x before each
-    measurement, the gain, and 1 / sd of the one-step error."""
-    additive, proportional = math.exp(2 * law[0]), math.exp(2 * law[1])
-    diffusion, inherited = math.exp(2 * law[2]), math.exp(2 * law[3])
-    mean, variance, cost, step, decay, gathered = node.start, node.start_variance, 0.0, 0.0, 1.0, 0.0
+def run_filter(node: Relaxation, law: Floats, out: Filtered) -> float:
+    """Fill `out`, and return the log determinant of the measurements' covariance."""
+    additive, proportional = math.exp(2 * law[ADDITIVE]), math.exp(2 * law[PROPORTIONAL])
+    counting, process, inherited = math.exp(2 * law[COUNTING]), math.exp(2 * law[PROCESS]), math.exp(2 * law[INHERITED])
+    mean, variance, step, decay, gathered = node.start, node.start_variance, 0.0, 0.0, 0.0
+    log_determinant, product, row = 0.0, 1.0, 0
     for point in range(len(node.steps)):
-        out[0, point], out[1, point], out[2, point], out[3, point] = mean, variance, 0.0, 0.0
-        count = node.counts[point]
-        if count:
-            single = additive + proportional * node.level[point] ** 2
-            total, error = variance + single / count, node.measured[point] - mean
-            cost += math.log(total) + error**2 / total
-            if count > 1:
-                cost += (count - 1) * math.log(single) + node.scatter[point] / single
-            out[2, point], out[3, point] = variance / total, 1 / math.sqrt(total)
-            mean += variance / total * error
-            variance *= 1 - variance / total
+        out.mean[point], out.variance[point], out.gain[point], out.weight[point] = mean, variance, 0.0, 0.0
+        if node.seen[point]:
+            level = node.level[point]
+            total = variance + node.known[point] + additive + (proportional * level + counting) * level
+            gain, weight, error = variance / total, 1 / math.sqrt(total), node.measured[point] - mean
+            out.gain[point], out.weight[point], out.errors[row] = gain, weight, weight * error
+            mean, variance, product, row = mean + gain * error, variance * (1 - gain), product * total, row + 1
+            if row % 8 == 0:  # a logarithm costs as much as the rest
+                log_determinant, product = log_determinant + math.log(product), 1.0
+        if not node.steps[point]:
+            mean, variance, out.decay[point] = node.start, node.start_variance, 0.0
+            continue
         if abs(node.steps[point] - step) > 1e-9 * step:
             step = node.steps[point]
             decay, gathered = math.exp(-node.rate * step), -math.expm1(-2 * node.rate * step) / (2 * node.rate)
-        mean = node.goal[point] + decay * (mean - node.goal[point]) if step else node.start
-        gained = gathered * (diffusion * node.jitter[point] + inherited * node.doubt[point])
-        variance = decay**2 * variance + gained if step else node.start_variance
-    return cost
+        mean, out.decay[point] = node.goal[point] + decay * (mean - node.goal[point]), decay
+        gained = gathered * (process * node.turnover[point] + inherited * node.input_error[point])
+        variance = decay**2 * variance + gained
+    return log_determinant + math.log(product)
 
 
 @kernel
-def fit_noise(node: Relaxation, law: Floats, centre: Floats, spread: Floats) -> None:
-    """Move `law` to its mode under a Gaussian prior, by a pattern search."""
-    out, least = np.empty((4, len(node.steps))), np.inf
-    moves = np.full(len(law), 0.4)
-    for attempt in range(16 * len(law)):
+def filter_patterns(filtered: Filtered, patterns: Floats, out: Floats) -> None:
+    """The weighted one-step errors (patterns, rows) that adding each pattern (patterns, points) would cause."""
+    expected, row = np.zeros(len(patterns)), 0
+    for point in range(len(filtered.gain)):
+        gain, weight, decay = filtered.gain[point], filtered.weight[point], filtered.decay[point]
+        for k in range(len(patterns)):
+            error = patterns[k, point] - expected[k]
+            if weight > 0:
+                out[k, row] = weight * error
+            expected[k] = decay * (expected[k] + gain * error)
+        row += weight > 0
+
+
+@kernel
+def evaluate(node: Relaxation, law: Floats, patterns: Floats, filtered: Filtered, whitener: Whitener) -> float:
+    """Filter, and whiten the errors of random effects whose patterns, times their sd, are given.
+
+    Returns the log determinant of the covariance. With the squared `filtered.errors`, it makes the deviance.
+    """
+    log_determinant = run_filter(node, law, filtered)
+    if len(patterns):
+        filter_patterns(filtered, patterns, whitener.vectors)
+        log_determinant += prepare(whitener)
+        whiten(whitener, filtered.errors)
+    return log_determinant
+
+
+@kernel
+def fit_noise(
+    node: Relaxation, law: Floats, prior: Floats, patterns: Floats, filtered: Filtered, whitener: Whitener
+) -> None:
+    """Move `law` to its mode by a pattern search, under a Gaussian prior whose rows are its mean and sd."""
+    moves, least = np.empty(len(law)), np.inf
+    for k in range(len(law)):
+        moves[k] = 0.4
+    for attempt in range(_ATTEMPTS * len(law)):
         k = attempt % len(law)
         previous = law[k]
         law[k] = max(previous + moves[k] * (attempt > 0), LEAST_NOISE)
-        cost = run_filter(node, law, out)
+        cost = evaluate(node, law, patterns, filtered, whitener)
+        for error in filtered.errors:
+            cost += error**2
         for i in range(len(law)):
-            cost += ((law[i] - centre[i]) / spread[i]) ** 2
+            cost += ((law[i] - prior[0, i]) / prior[1, i]) ** 2
         if cost < least:
             least = cost
             moves[k] *= 1.3
@@ -84,15 +149,15 @@ def fit_noise(node: Relaxation, law: Floats, centre: Floats, spread: Floats) -> 
 
 
 @kernel
-def smooth(node: Relaxation, filtered: Floats, path: Floats, variance: Floats, foreseen: Floats) -> None:
-    """From `run_filter`'s output: x and its variance given all measurements, and x in mid-step given earlier ones."""
+def smooth(node: Relaxation, filtered: Filtered, path: Floats, variance: Floats, forecast: Floats) -> None:
+    """x and its variance given all measurements, and x in mid-step given earlier ones."""
     for point in range(len(node.steps) - 1, -1, -1):
-        gain = filtered[2, point]
-        mean = filtered[0, point] + gain * (node.measured[point] - filtered[0, point])
-        path[point] = foreseen[point] = mean
-        variance[point] = filtered[1, point] * (1 - gain)
+        gain = filtered.gain[point]
+        mean = filtered.mean[point] + gain * (node.measured[point] - filtered.mean[point])
+        path[point] = forecast[point] = mean
+        variance[point] = filtered.variance[point] * (1 - gain)
         if node.steps[point]:
-            carried = variance[point] * math.exp(-node.rate * node.steps[point]) / filtered[1, point + 1]
-            path[point] += carried * (path[point + 1] - filtered[0, point + 1])
-            variance[point] += carried**2 * (variance[point + 1] - filtered[1, point + 1])
-            foreseen[point] = (mean + filtered[0, point + 1]) / 2
+            carried = variance[point] * filtered.decay[point] / filtered.variance[point + 1]
+            path[point] += carried * (path[point + 1] - filtered.mean[point + 1])
+            variance[point] += carried**2 * (variance[point + 1] - filtered.variance[point + 1])
+            forecast[point] = (mean + filtered.mean[point + 1]) / 2

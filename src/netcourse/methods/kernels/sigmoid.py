@@ -1,8 +1,8 @@
 """The evidence for one target's rate law, dx/dt = rate (low + (high - low) σ(bias + Σ a + synergy Σ a a') - x).
 
 Each term a is a weight times an input, and the second sum is over pairs of terms. The likelihood is that of a Kalman
-filter's one-step errors, with their common scale integrated out. Parameters are ordered log rate, low, high, bias,
-synergy, and then a weight for each member of a set of inputs, which -1 pads.
+filter's one-step errors, with their common scale and any random effects integrated out. A law's parameters are the
+five that all laws have, and then a weight for each member of its set of inputs, which -1 pads.
 """
 
 import math
@@ -12,14 +12,16 @@ import numpy as np
 
 from netcourse.core.arrays import Floats, Ints
 from netcourse.core.compiled import kernel
+from netcourse.methods.kernels.kalman import SCALE_FREEDOM
+from netcourse.methods.kernels.whitening import Whitener, whiten
 
+LOG_RATE, LOW, HIGH, BIAS, SYNERGY = range(5)
 SHARED = 5
 """How many parameters every rate law has."""
 
 _MOST_ITERATIONS = 15
 _TOLERANCE = 0.05  # in log posterior, doubled
 _LONGEST_MOVE = 4.0
-_SCALE_FREEDOM = 6.0  # the filter's variances count for this many values
 
 
 class Target(NamedTuple):
@@ -32,6 +34,7 @@ class Target(NamedTuple):
         inputs: Shape (inputs, points): each input's value during the step.
         centre: The mean of the shared parameters' Gaussian prior; that of a weight is 0.
         spread: The prior's sd for the shared parameters and then for each input's weight.
+        signs: The sign that each input's weight must have, or 0.
         power: Tempers the likelihood.
     """
 
@@ -43,7 +46,9 @@ class Target(NamedTuple):
     inputs: Floats
     centre: Floats
     spread: Floats
+    signs: Floats
     power: float
+    whitener: Whitener
 
 
 @kernel
@@ -59,6 +64,9 @@ def fit_sets(target: Target, sets: Ints, parameters: Floats, evidence: Floats) -
         for i in range(size):
             trial[i] = mode[i]
         for _ in range(_MOST_ITERATIONS):
+            for i in range(SHARED, size):
+                if trial[i] * target.signs[members[i - SHARED]] < 0:
+                    trial[i] = 1e-3 * target.signs[members[i - SHARED]]
             cost, precision = _cost(target, members, trial, work, errors)
             shrink = 0.3
             if cost < least:
@@ -70,7 +78,7 @@ def fit_sets(target: Target, sets: Ints, parameters: Floats, evidence: Floats) -
                 if promised < _TOLERANCE:
                     break
                 _solve_upper(factor, factor[size], size, move)
-                shrink = 1 / max(1.0, abs(move[0]))
+                shrink = 1 / max(1.0, abs(move[LOG_RATE]))
                 for i in range(size):
                     shrink = min(shrink, _LONGEST_MOVE / abs(move[i]))
             for i in range(size):
@@ -79,30 +87,43 @@ def fit_sets(target: Target, sets: Ints, parameters: Floats, evidence: Floats) -
 
 
 @kernel
-def screen(target: Target, members: Ints, mode: Floats, candidates: Floats, gains: Floats, weights: Floats) -> None:
-    """What each of the first inputs would add to the log evidence, and its weight, were the model linear about `mode`.
+def screen(target: Target, members: Ints, mode: Floats, candidates: Floats, out: Floats) -> None:
+    """What adding each of the first inputs would do, were the model linear about `mode`.
 
-    `candidates` holds those inputs again with the shape (points, candidates), so that all are filtered at once.
+    `candidates` holds those inputs again with the shape (points, candidates), so that all are filtered at once. The
+    rows of `out` receive the gain in log evidence, the input's weight, and that weight's variance.
     """
     size, points, number = _size(members), len(target.steps), candidates.shape[1]
     work, errors, factor = np.empty((size + 2, points)), np.empty((size + 1, points)), np.empty((size + 1, size + 1))
     _, precision = _cost(target, members, mode, work, errors)
     _factorise(target, members, mode, work, errors, precision, factor)
-    response, squares, products = np.zeros(number), np.zeros(number), np.zeros((size + 1, number))
-    row = 0
+    response, responses, rows = np.zeros(number), np.empty((points, number)), 0
     for point in range(points):
-        weight = target.weight[point]
-        if weight > 0:
-            for j in range(number):
-                squares[j] += precision * (weight * response[j]) ** 2
-            for i in range(size + 1):
-                scaled = precision * weight * errors[i, row]
-                for j in range(number):
-                    products[i, j] += scaled * response[j]
-            row += 1
-        kept, slope = work[size, point], work[3, point] * (1 + mode[4] * work[size + 1, point])
+        weight, kept = target.weight[point], work[size, point]
+        slope = work[BIAS, point] * (1 + mode[SYNERGY] * work[size + 1, point])
         for j in range(number):
+            responses[rows, j] = weight * response[j]
             response[j] = kept * response[j] + slope * candidates[point, j]
+        rows += weight > 0
+    vectors, spans = target.whitener
+    for step in range(len(spans)):
+        vector = vectors[spans[step, 0]]
+        for j in range(number):
+            response[j] = 0.0
+        for row in range(spans[step, 1], spans[step, 2]):
+            for j in range(number):
+                response[j] += vector[row] * responses[row, j]
+        for row in range(spans[step, 1], spans[step, 2]):
+            for j in range(number):
+                responses[row, j] -= vector[row] * response[j]
+    squares, products = np.zeros(number), np.zeros((size + 1, number))
+    for row in range(rows):
+        for j in range(number):
+            squares[j] += precision * responses[row, j] ** 2
+        for i in range(size + 1):
+            scaled = precision * errors[i, row]
+            for j in range(number):
+                products[i, j] += scaled * responses[row, j]
     for j in range(number):
         for i in range(size):
             for k in range(i):
@@ -111,8 +132,9 @@ def screen(target: Target, members: Ints, mode: Floats, candidates: Floats, gain
             squares[j] -= products[i, j] ** 2
         variance = target.spread[SHARED + j] ** 2
         curvature = max(squares[j], 0.0) + 1 / variance
-        weights[j] = products[size, j] / curvature
-        gains[j] = (weights[j] * products[size, j] - math.log(curvature * variance)) / 2
+        weight = products[size, j] / curvature
+        gain = (weight * products[size, j] - math.log(curvature * variance)) / 2
+        out[0, j], out[1, j], out[2, j] = gain, weight, 1 / curvature
 
 
 @kernel
@@ -131,10 +153,23 @@ def sample(target: Target, members: Ints, mode: Floats, normals: Floats, thresho
         for i in range(size):
             trial[i] = state[i] + 1.7 / math.sqrt(size) * move[i]
         trial_cost = _cost(target, members, trial, work, errors)[0]
+        for i in range(SHARED, size):
+            if trial[i] * target.signs[members[i - SHARED]] < 0:
+                trial_cost = np.inf
         if trial_cost - cost < 2 * thresholds[step]:
             cost, state, trial = trial_cost, trial, state
         for i in range(size):
             draws[step * len(draws) // len(normals), i] = state[i]
+
+
+@kernel
+def _logistic(index: float) -> float:
+    """1 / (1 + exp(-index)) to ten digits, by a series and squaring, which a loop can take several at a time."""
+    x = -min(max(index, -32.0), 32.0) / 64
+    power = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x * (1 / 120 + x * (1 / 720 + x / 5040))))))
+    for _ in range(6):
+        power *= power
+    return 1 / (1 + power)
 
 
 @kernel
@@ -161,8 +196,8 @@ def _cost(target: Target, members: Ints, parameters: Floats, work: Floats, error
     a derivative that the step keeps, and in the next row the sum of the terms.
     """
     size, points = _size(members), len(target.steps)
-    rate, low, high = math.exp(parameters[0]), parameters[1], parameters[2]
-    pairs, kept, terms = work[4], work[size], work[size + 1]
+    rate, low, high = math.exp(parameters[LOG_RATE]), parameters[LOW], parameters[HIGH]
+    pairs, kept, terms, actives = work[SYNERGY], work[size], work[size + 1], work[HIGH]
     for point in range(points):
         terms[point] = pairs[point] = 0.0
     for i in range(SHARED, size):
@@ -170,30 +205,35 @@ def _cost(target: Target, members: Ints, parameters: Floats, work: Floats, error
         for point in range(points):
             pairs[point] += terms[point] * weight * column[point]
             terms[point] += weight * column[point]
+    bias, synergy = parameters[BIAS], parameters[SYNERGY]
+    for point in range(points):
+        actives[point] = _logistic(bias + terms[point] + synergy * pairs[point])
     level, squares, count, step, decay = target.start, 0.0, 0, 0.0, 1.0
     for point in range(points):
         if target.weight[point] > 0:
             error = target.measured[point] - level
             errors[size, count] = target.weight[point] * error
-            squares += errors[size, count] ** 2
             level += target.gain[point] * error
             count += 1
         if abs(target.steps[point] - step) > 1e-9 * step:
             step = target.steps[point]
             decay = math.exp(-rate * step)
-        active = 1 / (1 + math.exp(-(parameters[3] + terms[point] + parameters[4] * pairs[point])))
+        active = actives[point]
         goal = low + (high - low) * active
-        work[0, point] = rate * step * decay * (goal - level)
-        work[1, point], work[2, point] = (1 - decay) * (1 - active), (1 - decay) * active
-        work[3, point] = (1 - decay) * (high - low) * active * (1 - active)
-        pairs[point] *= work[3, point]
+        work[LOG_RATE, point] = rate * step * decay * (goal - level)
+        work[LOW, point], work[HIGH, point] = (1 - decay) * (1 - active), (1 - decay) * active
+        work[BIAS, point] = (1 - decay) * (high - low) * active * (1 - active)
+        pairs[point] *= work[BIAS, point]
         kept[point] = decay * (1 - target.gain[point]) if step else 0.0
         level = goal + decay * (level - goal) if step else target.start
-    cost = target.power * (_SCALE_FREEDOM + count) * math.log((_SCALE_FREEDOM + squares) / (_SCALE_FREEDOM + count))
+    whiten(target.whitener, errors[size])
+    for row in range(count):
+        squares += errors[size, row] ** 2
+    cost = target.power * (SCALE_FREEDOM + count) * math.log((SCALE_FREEDOM + squares) / (SCALE_FREEDOM + count))
     for i in range(size):
         centre, variance = _prior(target, members, i)
         cost += (parameters[i] - centre) ** 2 / variance
-    return cost, target.power * (_SCALE_FREEDOM + count) / (_SCALE_FREEDOM + squares)
+    return cost, target.power * (SCALE_FREEDOM + count) / (SCALE_FREEDOM + squares)
 
 
 @kernel
@@ -206,7 +246,7 @@ def _factorise(
     curvature, and in row size L⁻¹ times the gradient.
     """
     size, points, count = _size(members), len(target.steps), 0
-    slope, terms, synergy = work[3], work[size + 1], parameters[4]
+    slope, terms, synergy = work[BIAS], work[size + 1], parameters[SYNERGY]
     for i in range(SHARED, size):
         weight, column, added = parameters[i], target.inputs[members[i - SHARED]], work[i]
         for point in range(points):
@@ -219,6 +259,8 @@ def _factorise(
             errors[i, count] = weight * derivative[i]
             derivative[i] = kept * derivative[i] + work[i, point]
         count += weight > 0
+    for i in range(size):
+        whiten(target.whitener, errors[i])
     volume, promised = 0.0, 0.0
     for k in range(size):
         centre, variance = _prior(target, members, k)

@@ -194,12 +194,3 @@ def check_size(data: TimeCourses, method: str, most_nodes: int, most_derivatives
             f"With {nodes} nodes, {method} takes up to {most_times} times over all experiments, not {times}. "
             "Use the method bayes, or fewer samples."
         )
-
-
-def check_measured(samples: Samples) -> None:
-    """Refuse data in which a node is never measured, or nothing follows the first time."""
-    for name, count in zip(samples.data.nodes, samples.counts.sum(axis=0).tolist(), strict=True):
-        if not count:
-            raise InputError(f"{name} is never measured. Leave it out, and name any perturbation of it as a treatment.")
-    if samples.fitted.sum() == samples.fitted[samples.first[:-1]].sum():
-        raise InputError("No unperturbed node is measured after the first time, so there is nothing to fit.")

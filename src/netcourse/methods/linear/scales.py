@@ -83,8 +83,10 @@ def in_data_units(network: Network, candidate: Candidate) -> Network:
     slopes = _slopes(candidate, typical)
     factors = np.outer(slopes, 1 / slopes)
     rates = slopes * (network.basal + network.weight @ data.converted(typical, scale))
+    contexts = network.by_context and replace(network.by_context, weight=factors * network.by_context.weight)
     return replace(
         network,
+        by_context=contexts,
         weight=factors * network.weight,
         lower=factors * network.lower,
         upper=factors * network.upper,

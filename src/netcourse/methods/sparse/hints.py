@@ -8,8 +8,6 @@ import numpy as np
 from netcourse.core.arrays import Floats
 from netcourse.methods.sparse.node import Node
 
-_TRUST = 0.5  # the hints at neighbouring points rest on the same measurements
-
 
 class Hint(NamedTuple):
     """Acts as a measurement of the source at each point. `evidence` is its precision, and that times its value."""
@@ -19,7 +17,7 @@ class Hint(NamedTuple):
     evidence: Floats
 
 
-def gather_hints(nodes: list[Node], inputs: Floats, slopes: Floats, lag: float) -> list[Hint]:
+def gather_hints(nodes: list[Node], inputs: Floats, slopes: Floats, lag: float, trust: float) -> list[Hint]:
     """Carry what each target says of its inputs back, through their bend and their delay, to the sources' levels.
 
     Args:
@@ -33,7 +31,7 @@ def gather_hints(nodes: list[Node], inputs: Floats, slopes: Floats, lag: float) 
     pull = grid.advanced((weighted - precision * inputs[sources]) * slopes[sources], lag)
     precision = grid.advanced(precision * slopes[sources] ** 2, lag)
     weighted = pull + precision * np.array([nodes[source].path for source in sources])
-    return [Hint(*edge, _TRUST * np.array(both)) for edge, *both in zip(edges, precision, weighted, strict=True)]
+    return [Hint(*edge, trust * np.array(both)) for edge, *both in zip(edges, precision, weighted, strict=True)]
 
 
 def sharpen(nodes: list[Node], hints: list[Hint]) -> tuple[list[Node], Floats]:
@@ -46,5 +44,5 @@ def sharpen(nodes: list[Node], hints: list[Hint]) -> tuple[list[Node], Floats]:
         total[hint.source] += hint.evidence
     apart = np.empty((len(hints), len(nodes[0].path)))
     for path, hint in zip(apart, hints, strict=True):
-        path[:] = nodes[hint.source].smoothed(total[hint.source] - hint.evidence).path
-    return [node.smoothed(total[node.index]) if node.index in total else node for node in nodes], apart
+        path[:] = nodes[hint.source].hinted(total[hint.source] - hint.evidence).path
+    return [node.hinted(total[node.index]) if node.index in total else node for node in nodes], apart

@@ -1,36 +1,42 @@
 """Alternates between each target's rate laws, the nodes' hidden paths, and what all targets share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from netcourse.core.arrays import Floats
+from netcourse.core.knowledge import EdgePrior
 from netcourse.core.parallel import thread_map
-from netcourse.methods.kernels.sigmoid import SHARED, Target
+from netcourse.methods.kernels.sigmoid import LOG_RATE, Target
+from netcourse.methods.sparse.effects import (
+    BASELINE,
+    BATCH_GAIN,
+    COURSE_GAIN,
+    SIZES,
+    learn_size_shares,
+    possible_effects,
+)
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.hints import Hint, gather_hints, sharpen
+from netcourse.methods.sparse.inputs import Layout, Transfer
+from netcourse.methods.sparse.loading import unloaded
 from netcourse.methods.sparse.node import Node
-from netcourse.methods.sparse.priors import SPREADS, Priors
-from netcourse.methods.sparse.search import CERTAIN, Found, Law, fit_laws, search
+from netcourse.methods.sparse.priors import Priors
+from netcourse.methods.sparse.search import CERTAIN, Law, Posterior, fit_laws, search
+from netcourse.methods.sparse.tuning import Tuning
 from netcourse.methods.sparse.wiring import Wiring
 
-_LAGS = 0, 0.25, 0.5, 0.8, 1.2, 2, 3, 4.5  # in sampling steps
-_KNEES = 0.15, 0.3, 0.6, 3
-_STRAIGHT = 10.0
-_FIRST_LAG, _FIRST_KNEE = 0.8, 0.6
 _MOST_CONSULTED = 150
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """The state between two rounds.
+class Round:
+    """The state of a fit between two rounds.
 
     Attributes:
-        doses: Shape (doses, points): the stated treatments, and then any hidden ones.
-        lag: The mean delay with which regulators act, as when a transcript acts through its protein.
-        knee: An amount x acts as arcsinh(x / knee): linearly below the knee, and by its logarithm above.
+        loading: The standard deviations of the parts of the loading factor.
         hints: What targets tell of their regulators. Only the search uses them, so that none is counted twice.
     """
 
@@ -38,108 +44,161 @@ class Fit:
     nodes: list[Node]
     priors: Priors
     wiring: Wiring
-    doses: Floats
-    lag: float = _FIRST_LAG
-    knee: float = _FIRST_KNEE
+    transfer: Transfer
+    tuning: Tuning
+    loading: Floats = field(default_factory=lambda: np.zeros(3))
     hints: list[Hint] = field(default_factory=list)
 
     @classmethod
-    def begin(cls, grid: Grid, beliefs: Floats, doses: Floats) -> Fit:
+    def first(cls, grid: Grid, known: EdgePrior, tuning: Tuning) -> Round:
         """Each node smoothed by itself, under the treatments and its required regulators."""
-        priors = Priors.vague(len(beliefs), len(doses))
-        nodes = [Node.unfitted(grid, index, priors) for index in range(len(beliefs))]
-        return cls(grid, nodes, priors, Wiring.vague(beliefs, len(doses)), doses).searched(visits=3, regulated=False)
+        layout, transfer, effects = Layout.of(grid), Transfer.first(grid, tuning), possible_effects(grid)
+        priors = Priors.vague(layout, bool(grid.replicate_noise.any()), tuning)
+        nodes = [Node.unfitted(grid, effects, index, priors) for index in range(grid.nodes)]
+        sizes = tuning.first_gain * np.array([effect.name == COURSE_GAIN for effect in effects])
+        nodes = [replace(node, sizes=sizes) for node in nodes]
+        wiring = Wiring.vague(known, layout, transfer.potency.any(axis=1), tuning)
+        state = cls(grid, nodes, priors, wiring, transfer, tuning)
+        # A design that names contexts or batches gives reason to expect their effects from the start.
+        if len(grid.data.contexts) > 1 or len(grid.batches):
+            state = state.expecting([BASELINE, BATCH_GAIN])
+        state = state.searched(visits=3, regulated=False)
+        return state.searched(visits=3, regulated=False) if state.disturbed else state
+
+    def expecting(self, names: Iterable[str] | None = None) -> Round:
+        """From now on it learns the sizes of these random effects, or of all."""
+        effects = self.nodes[0].effects
+        shares = np.full((len(effects), len(SIZES)), 0.2 / (len(SIZES) - 1))
+        shares[:, 0] = 0.8
+        if names is not None:
+            shares[[effect.name not in names for effect in effects], 1:] = 0
+        elif self.priors.size_shares is not None:
+            shares = np.where(self.priors.size_shares[:, -1:] > 0, self.priors.size_shares, shares)
+        return replace(self, priors=replace(self.priors, size_shares=shares))
+
+    @property
+    def disturbed(self) -> bool:
+        """Whether the measurements were corrected so much that the nodes should be smoothed again."""
+        return bool(self.loading[0] or self.priors.outlier_shares[-1] > 0.004 or any(n.sizes.any() for n in self.nodes))
+
+    @property
+    def layout(self) -> Layout:
+        return self.priors.layout
 
     @cached_property
-    def knees(self) -> Floats:
-        return np.where(self.grid.from_zero, self.knee, _STRAIGHT)
+    def paths(self) -> Floats:
+        return np.array([node.path for node in self.nodes])
 
     @cached_property
-    def levels(self) -> Floats:
-        """What regulators are seen to be during each step, shape (2, nodes, points): by others, and by themselves.
+    def acting(self) -> Floats:
+        """The paths, with the share of each sample's residual that the targets feel."""
+        if not self.transfer.passed_on:
+            return self.paths
+        return self.paths + self.transfer.passed_on * np.array([node.residual for node in self.nodes])
 
-        A node's smoothed path holds its later measurements, so it would seem to predict them.
-        """
-        paths = np.array([node.path for node in self.nodes])
-        return np.array([self.grid.delayed(paths, self.lag), [node.foreseen for node in self.nodes]])
+    @cached_property
+    def seen(self) -> Floats:
+        """What each node's targets see of it during each step."""
+        return self.transfer.seen(self.acting)
 
     @cached_property
     def inputs(self) -> Floats:
-        """Shape (inputs, points), in the order of `Wiring`. A node's input is centred and rises by 1 over its range."""
-        by_others, by_themselves = _bent(self.levels, self.knees)
-        return np.ascontiguousarray(np.vstack([by_others, self.doses, by_themselves]))
+        """Shape (inputs, points). A node acts on itself by its forecast, since its path holds later measurements."""
+        transfer, forecasts = self.transfer, np.array([node.forecast for node in self.nodes])
+        return transfer.stacked(self.layout, transfer.bent(self.seen), transfer.effects, transfer.bent(forecasts))
 
     @cached_property
     def input_slopes(self) -> Floats:
-        """The derivative of each node's input by its level, shape (nodes, points)."""
-        knees = self.knees[:, np.newaxis]
-        return np.asarray(1 / (np.hypot(knees, self.levels[0]) * np.arcsinh(1 / knees)))
-
-    def _input_variances(self) -> Floats:
-        variances = np.array([node.variance for node in self.nodes]) * self.input_slopes**2
-        return np.vstack([variances, np.zeros(self.doses.shape), variances])
+        return self.transfer.slopes(self.seen)
 
     @cached_property
-    def founds(self) -> list[Found]:
-        return [node.found for node in self.nodes if node.found]
+    def posteriors(self) -> list[Posterior]:
+        return [node.posterior for node in self.nodes if node.posterior]
 
     @cached_property
     def inclusion(self) -> Floats:
         """The probability that each input acts on each target, shape (targets, inputs)."""
-        return np.array([found.inclusion for found in self.founds])
+        return np.array([posterior.inclusion for posterior in self.posteriors])
 
-    def searched(self, visits: int, regulated: bool = True) -> Fit:
-        """After a search of each target's rate laws, and a new look at its noise and path."""
-        priors, size = self.priors, len(self.nodes)
+    def target(self, node: Node, inputs: Floats | None = None) -> Target:
+        inputs = self.inputs if inputs is None else inputs
+        return node.target(inputs, self.priors, self.wiring.signs(node.index), self.tuning.power)
+
+    def searched(self, visits: int, regulated: bool = True) -> Round:
+        """After a search of each target's rate laws, and a new look at its noise, its path and the loading."""
+        layout, transfer, tuning = self.layout, self.transfer, self.tuning
         sharpened, apart = sharpen(self.nodes, self.hints)
         view = replace(self, nodes=sharpened)
-        candidates, variances = view.inputs[:-size].T.copy(), view._input_variances()
+        errors = np.array([node.variance for node in sharpened]) * view.input_slopes**2
+        variances = transfer.stacked(layout, errors, 0 * transfer.effects, errors)
+        candidates = view.inputs[: layout.own.start].T.copy()
         targets, sources = np.array([hint[:2] for hint in self.hints], int).reshape(-1, 2).T
-        apart = _bent(self.grid.delayed(apart, self.lag), self.knees[sources])
+        if transfer.passed_on:
+            apart += transfer.passed_on * (np.array([n.residual + n.path for n in self.nodes])[sources] - apart)
+        apart = transfer.bent(transfer.seen(apart, sources), sources)
 
         def update(node: Node) -> Node:
-            inputs, own = view.inputs.copy(), targets == node.index
-            inputs[sources[own]] = apart[own]
+            inputs, own = view.inputs, targets == node.index
+            if own.any():
+                inputs = inputs.copy()
+                inputs[sources[own]] = apart[own]
             odds = self.wiring.odds(node.index)
-            log_odds = odds.each
-            required = tuple(np.flatnonzero(log_odds >= CERTAIN).tolist())
+            required = tuple(np.flatnonzero(odds.each >= CERTAIN).tolist())
             if not regulated:
-                log_odds[:size][log_odds[:size] < CERTAIN] = log_odds[-size:] = -np.inf
-            bare = np.concatenate([[np.log(node.rate)], priors.centre[1:SHARED], np.zeros(len(required))])
-            seeds = [(required, bare), *node.best_laws()]
-            found = search(node.target(inputs, priors), candidates, odds, seeds, visits)
-            return node.updated(found, inputs, variances, priors)
+                odds.each[(layout.node_of >= 0) & (odds.each < CERTAIN)] = -np.inf
+            start = np.append(self.priors.centre, np.zeros(len(required)))
+            start[LOG_RATE] = np.log(node.rate)
+            posterior = search(
+                self.target(node, inputs), candidates, odds, [(required, start), *node.best_laws()], visits
+            )
+            return node.updated(posterior, inputs, variances, self.priors, tuning)
 
-        nodes = thread_map(update, self.nodes)
-        priors = priors.pooled(np.log([node.rate for node in nodes]), np.array([node.noise for node in nodes]))
-        fit = replace(self, nodes=nodes, priors=priors)
+        nodes, loading = unloaded(thread_map(update, self.nodes), tuning)
+        state = replace(self, nodes=nodes, priors=self._pooled(nodes), loading=loading)
         if not regulated:
-            return fit
-        wiring = self.wiring.like(fit.inclusion, np.array([found.bare for found in fit.founds]))
-        return replace(fit, wiring=wiring, hints=gather_hints(nodes, fit.inputs, fit.input_slopes, self.lag))
+            return state
+        wiring = self.wiring.like(state.inclusion, np.array([each.unregulated for each in state.posteriors]))
+        hints = gather_hints(nodes, state.inputs, state.input_slopes, transfer.lag, tuning.hint_trust)
+        return replace(state, wiring=wiring, hints=hints)
 
-    def consulted(self) -> list[tuple[Target, Law]]:
-        """Enough targets to settle what all of them share, each with its best rate law."""
-        nodes = self.nodes[:: 1 + len(self.nodes) // _MOST_CONSULTED]
-        return [(node.target(self.inputs, self.priors), node.found.law(0)) for node in nodes if node.found]
+    def _pooled(self, nodes: list[Node]) -> Priors:
+        rates, noise = np.array([node.rate for node in nodes]), np.array([node.noise for node in nodes])
+        priors = self.priors.pooled(np.log(rates), noise, np.sum([n.outliers for n in nodes], axis=0), self.tuning)
+        if priors.size_shares is None:
+            return priors
+        shares = learn_size_shares(np.array([node.size_evidence for node in nodes]), self.tuning.absent_credit)
+        return replace(priors, size_shares=np.where(priors.size_shares[:, -1:] > 0, shares, priors.size_shares))
 
-    def reshaped(self) -> Fit:
-        """With the lag, then the knee, then each prior spread under which the best rate laws have the most evidence."""
-        problems = self.consulted()
+    def reshaped(self) -> Round:
+        """With the lag, the knee, the drugs and the prior spreads under which the best rate laws have most evidence."""
+        consulted = self.nodes[:: 1 + len(self.nodes) // _MOST_CONSULTED]
+        problems = [(self.target(node), node.posterior.law(0)) for node in consulted if node.posterior]
+        tuning = self.tuning
 
-        def evidence(**changes: Any) -> float:
-            return sum(fit_laws(target._replace(**changes), [law])[2][0] for target, law in problems)
+        def evidence(state: Round, problems: list[tuple[Target, Law]] = problems) -> float:
+            return sum(fit_laws(target._replace(inputs=state.inputs), [law])[2][0] for target, law in problems)
 
-        fit = max((replace(self, lag=lag) for lag in _LAGS), key=lambda fit: evidence(inputs=fit.inputs))
-        fit = max((replace(fit, knee=knee) for knee in _KNEES), key=lambda fit: evidence(inputs=fit.inputs))
-        priors = fit.priors
-        for name, sizes in SPREADS.items():
-            choices = [priors.spread_by(name, size) for size in sizes]
-            priors = max(choices, key=lambda priors: evidence(inputs=fit.inputs, spread=priors.spread))
-        return replace(fit, priors=priors)
+        def best(state: Round, transfers: Iterable[Transfer]) -> Round:
+            return max((replace(state, transfer=transfer) for transfer in transfers), key=evidence)
 
+        state = best(self, (replace(self.transfer, lag=lag) for lag in tuning.lags))
+        # A smoothed path holds a trace of the node's own regulators, which would flatter it as their input.
+        edges = self.inclusion[:, : self.grid.nodes]
+        mutual = ((edges > 0.3) & (edges.T > 0.3)).any(axis=1)
+        if one_way := [problem for node, problem in zip(consulted, problems, strict=True) if not mutual[node.index]]:
+            choices = (replace(state, transfer=replace(state.transfer, passed_on=s)) for s in tuning.passed_on)
+            state = max(choices, key=lambda choice: evidence(choice, one_way))
+        if self.grid.from_zero.any():
+            state = best(state, (replace(state.transfer, knee=knee) for knee in tuning.knees))
+        for treatment in range(self.layout.doses):
+            if others := list(state.transfer.with_other_drugs(treatment, tuning)):
+                state = best(state, [state.transfer, *others])
+        problems = [(target._replace(inputs=state.inputs), law) for target, law in problems]
 
-def _bent(levels: Floats, knees: Floats) -> Floats:
-    """Levels (..., nodes, points) as inputs."""
-    bent = np.arcsinh(levels / knees[:, np.newaxis]) / np.arcsinh(1 / knees[:, np.newaxis])
-    return np.asarray(bent - bent.mean(axis=-1, keepdims=True))
+        def spread_evidence(priors: Priors) -> float:
+            return sum(fit_laws(target._replace(spread=priors.spread), [law])[2][0] for target, law in problems)
+
+        priors = state.priors
+        for places, sizes in priors.spread_choices(tuning):
+            priors = max((priors.with_spread(places, size) for size in sizes), key=spread_evidence)
+        return replace(state, priors=priors)

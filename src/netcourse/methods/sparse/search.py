@@ -27,27 +27,29 @@ class Odds(NamedTuple):
     Attributes:
         each: Each input's log odds; -inf rules it out.
         nodes: How many of the first inputs are other nodes.
-        bare: Added to the log prior of a set that holds none of those.
+        unregulated: Added to the log prior of a set that holds none of those.
+        leaning: The sign that is expected of each input's weight, times the log odds that the other sign loses.
     """
 
     each: Floats
     nodes: int
-    bare: float
+    unregulated: float
+    leaning: Floats
 
-    def is_bare(self, members: Members) -> bool:
+    def lacks_nodes(self, members: Members) -> bool:
         return not members or members[0] >= self.nodes
 
-    def are_bare(self, sets: Ints) -> Bools:
+    def lack_nodes(self, sets: Ints) -> Bools:
         """Sets rise, so their first member tells."""
         return np.asarray((sets[:, 0] < 0) | (sets[:, 0] >= self.nodes))
 
 
-class Found(NamedTuple):
+class Posterior(NamedTuple):
     """Sets in falling order of probability, padded with -1, and their parameters at the mode.
 
     Attributes:
         inclusion: The probability that each input acts.
-        bare: The probability that no other node does.
+        unregulated: The probability that no other node does.
         explored: The probability of the sets whose neighbours were all visited.
     """
 
@@ -55,7 +57,7 @@ class Found(NamedTuple):
     modes: Floats
     shares: Floats
     inclusion: Floats
-    bare: float
+    unregulated: float
     explored: float
 
     def law(self, rank: int) -> Law:
@@ -71,7 +73,7 @@ def fit_laws(target: Target, laws: list[Law]) -> tuple[Ints, Floats, Floats]:
     return sets, modes, evidence
 
 
-def search(target: Target, candidates: Floats, odds: Odds, seeds: list[Law], visits: int) -> Found:
+def search(target: Target, candidates: Floats, odds: Odds, seeds: list[Law], visits: int) -> Posterior:
     """Fit the seeds, and then up to `visits` times the neighbours of the best set that has not been visited.
 
     Args:
@@ -83,6 +85,7 @@ def search(target: Target, candidates: Floats, odds: Odds, seeds: list[Law], vis
     required = log_odds >= CERTAIN
     most, unscreened = MOST_INPUTS + required.sum(), (number + np.flatnonzero(log_odds[number:] > -np.inf)).tolist()
     prior = np.append(np.where(required, 0, log_odds), 0)
+    leans, screened = odds.leaning.any(), np.empty((3, number))
     modes: dict[Members, Floats] = {}
     scores: dict[Members, float] = {}
     waiting: dict[Members, float] = {}
@@ -91,7 +94,9 @@ def search(target: Target, candidates: Floats, odds: Odds, seeds: list[Law], vis
     def fit(laws: list[Law]) -> None:
         if laws:
             sets, fitted, evidence = fit_laws(target, laws)
-            posterior = evidence + prior[sets].sum(axis=1) + odds.bare * odds.are_bare(sets)
+            posterior = evidence + prior[sets].sum(axis=1) + odds.unregulated * odds.lack_nodes(sets)
+            if leans:
+                posterior += np.minimum(odds.leaning[sets] * np.sign(fitted[:, SHARED:]), 0).sum(axis=1)
             for (members, _), mode, score in zip(laws, fitted, posterior.tolist(), strict=True):
                 if score >= scores.get(members, -np.inf):
                     modes[members], scores[members], waiting[members] = mode[: SHARED + len(members)], score, score
@@ -109,17 +114,16 @@ def search(target: Target, candidates: Floats, odds: Odds, seeds: list[Law], vis
             if not required[member]
         ]
         if len(members) < most:
-            gains, weights = np.empty(number), np.zeros(len(log_odds))
-            screen(target, np.array(members, np.int64), modes[members], candidates, gains, weights)
-            gains += prior[:number]
+            screen(target, np.array(members, np.int64), modes[members], candidates, screened)
+            gains, weights = screened[0] + prior[:number], screened[1]
             gains[[member for member in members if member < number]] = -np.inf
             best = np.argsort(-gains)[:_FITTED_ADDITIONS]
             for added in best[gains[best] > -np.inf].tolist() + [j for j in unscreened if j not in members]:
                 k = sum(member < added for member in members)
-                start = [*mode[: SHARED + k], weights[added], *mode[SHARED + k :]]
+                start = [*mode[: SHARED + k], weights[added] if added < number else 0, *mode[SHARED + k :]]
                 laws.append(((*members[:k], added, *members[k:]), start))
             gains[best] = -np.inf
-            gains[: odds.nodes] -= odds.bare * odds.is_bare(members)
+            gains[: odds.nodes] -= odds.unregulated * odds.lacks_nodes(members)
             passed_over.append((members, scores[members] + np.minimum(gains, 0)))
         fit([law for law in laws if law[0] not in scores])
 
@@ -128,15 +132,17 @@ def search(target: Target, candidates: Floats, odds: Odds, seeds: list[Law], vis
     shares = np.exp(np.array([scores[members] for members in order]) - top)
     sets, fitted = _padded([(members, modes[members]) for members in order])
     inclusion = np.bincount(sets.ravel() + 1, np.repeat(shares, sets.shape[1]), len(log_odds) + 1)[1:]
-    total, bare = shares.sum(), shares @ odds.are_bare(sets)
+    total, unregulated = shares.sum(), shares @ odds.lack_nodes(sets)
     for members, others in passed_over:
         extra = np.exp(others - top)
         inclusion[:number] += extra
         inclusion[list(members)] += extra.sum()
         total += extra.sum()
-        bare += extra[odds.nodes :].sum() * odds.is_bare(members)
+        unregulated += extra[odds.nodes :].sum() * odds.lacks_nodes(members)
     explored = 1 - np.exp(np.array(list(waiting.values())) - top).sum() / shares.sum()
-    return Found(sets, fitted, shares / shares.sum(), np.minimum(inclusion / total, 1), bare / total, float(explored))
+    return Posterior(
+        sets, fitted, shares / shares.sum(), np.minimum(inclusion / total, 1), unregulated / total, float(explored)
+    )
 
 
 def _padded(laws: list[Law]) -> tuple[Ints, Floats]:

@@ -1,88 +1,128 @@
 """The prior on which inputs act on a target. It is learnt from all the other targets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import lgamma
 
 import numpy as np
+from scipy.special import logit
 
 from netcourse.core.arrays import Bools, Floats
+from netcourse.core.knowledge import EdgePrior
+from netcourse.methods.sparse.inputs import Layout
 from netcourse.methods.sparse.search import CERTAIN, Odds
+from netcourse.methods.sparse.tuning import Tuning
 
-DOSE_CHANCE = 0.2
-_SELF_CHANCE = 1e-4
-_REGULATORS = 1.5  # expected of a target
-_DENSEST = 0.35
-_HUB_CREDITS = 0.15, 0.3, 0.6, 1.2, 2.5, 5  # edges that a regulator is credited with; fewer lets hubs stand out more
-_HUB_BELIEF = 20.0  # the log evidence that it takes to raise the credit by a factor of e
-_SMALL_CREDIT = 2.5  # over the nodes: a small network has few pairs, so one edge must not make a hub
-_MOTIF_CREDIT = 3.0  # edges' worth of evidence that a motif makes no difference
-_FEWEST_FOR_MOTIFS = 30  # nodes; in a smaller network nearly every pair is in some motif
-_BARE_CREDIT = 10.0  # targets' worth of evidence that having no regulator is as common as chance makes it
+_DEPARTURE_CREDIT = 0.5  # departures' worth of evidence for their expected share
+_SHARED_EDGE_ODDS = 10.0  # an edge that contexts share is this much likelier to differ in one of them
 
 
 @dataclass(frozen=True, eq=False)
 class Wiring:
-    """The inputs are the nodes, then the doses, and then each node's foreseen level, through which it acts on itself.
+    """Which inputs are expected to act.
 
     Attributes:
-        beliefs: What the user knows of each edge, as `EdgePrior.stated`.
-        chances: Shape (targets, nodes + doses): the probability that an input acts, where the user has no belief.
-        bare: Added to the log prior of a set that holds no other node.
+        drugs: Which treatments have stated targets.
+        chances: Shape (targets, inputs): the probability that an input acts, where the user states none.
+        trust: In the user's pathway map, as in `EdgePrior`.
+        unregulated: Added to the log prior of a set that holds no other node.
     """
 
-    beliefs: Floats
+    known: EdgePrior
+    layout: Layout
+    drugs: Bools
+    tuning: Tuning
     chances: Floats
-    bare: float = 0.0
+    trust: float
+    unregulated: float = 0.0
 
     @classmethod
-    def vague(cls, beliefs: Floats, doses: int) -> Wiring:
-        nodes = len(beliefs)
-        return cls(beliefs, np.tile(np.repeat([_first_density(beliefs), DOSE_CHANCE], [nodes, doses]), (nodes, 1)))
+    def vague(cls, known: EdgePrior, layout: Layout, drugs: Bools, tuning: Tuning) -> Wiring:
+        chances = np.zeros((layout.nodes, layout.size))
+        chances[:, : layout.nodes] = _first_density(known, tuning)
+        chances[:, layout.treatments] = np.where(drugs, tuning.off_target_chance, tuning.treatment_chance)
+        chances[:, layout.departures] = tuning.departure_chance
+        return cls(known, layout, drugs, tuning, chances, known.learn_trust(np.full(known.stated.shape, np.nan)))
+
+    @cached_property
+    def backing(self) -> Floats:
+        """What the map adds to each edge's log odds. It moves odds between edges, and adds none in all."""
+        backing, unknown = self.trust * self.known.support, _open(self.known)
+        return np.asarray(backing - np.log(np.exp(backing[unknown]).mean()) if backing[unknown].any() else backing)
+
+    @cached_property
+    def log_odds(self) -> Floats:
+        """Shape (targets, inputs)."""
+        layout, stated, nodes = self.layout, self.known.stated, np.arange(self.layout.nodes)
+        log_odds = logit(self.chances)
+        edges = np.where(np.isnan(stated), log_odds[:, nodes] + self.backing, logit(stated))
+        edges[nodes, nodes] = -np.inf
+        log_odds[:, nodes] = edges
+        log_odds[:, layout.departures][np.tile(edges == -np.inf, layout.contexts)] = -np.inf
+        # Every node decays, so a belief in its own edge only rules self-regulation in or out.
+        log_odds[:, layout.own][nodes, nodes] = logit(self.tuning.self_chance * (stated.diagonal() != 0))
+        return np.asarray(np.minimum(log_odds, CERTAIN))
 
     def odds(self, target: int) -> Odds:
-        nodes, stated = len(self.beliefs), self.beliefs[target]
-        chances = np.append(self.chances[target], np.zeros(nodes))
-        chances[:nodes] = np.where(np.isnan(stated), chances[:nodes], stated)
-        # Every node decays, so a belief in its own edge only rules self-regulation in or out.
-        chances[target], chances[target - nodes] = 0, _SELF_CHANCE * (stated[target] != 0)
-        with np.errstate(divide="ignore"):
-            return Odds(np.minimum(np.log(chances / (1 - chances)), CERTAIN), nodes, self.bare)
+        known, leaning = self.known, np.zeros(self.layout.size)
+        gained = np.where(known.stated[target] > 0, logit(0.9), self.trust * known.support[target])
+        leaning[: self.layout.nodes] = known.sign[target] * gained
+        return Odds(self.log_odds[target].copy(), self.layout.nodes, self.unregulated, leaning)
 
-    def like(self, inclusion: Floats, bare_shares: Floats) -> Wiring:
+    def signs(self, target: int) -> Floats:
+        """The sign that each input's weight must have, or 0."""
+        signs = np.zeros(self.layout.size)
+        signs[: self.layout.nodes] = self.known.sign[target] * (self.known.stated[target] == 1)
+        return signs
+
+    def like(self, inclusion: Floats, unregulated_shares: Floats) -> Wiring:
         """Given each input's posterior probability, and that of each target having no regulator."""
-        nodes, unknown = len(self.beliefs), _open(self.beliefs)
-        edges, dosed = inclusion[:, :nodes] * unknown, inclusion[:, nodes:-nodes]
-        credit = 3 * _REGULATORS
-        density = min((edges.sum() + credit) / (unknown.sum() + credit / _first_density(self.beliefs)), 0.5)
-        chances = _by_hubs(edges, unknown, density)
-        if nodes > _FEWEST_FOR_MOTIFS:
-            chances = _by_motifs(chances, edges, unknown)
+        layout, tuning, nodes, unknown = self.layout, self.tuning, self.layout.nodes, _open(self.known)
+        edges, credit = inclusion[:, :nodes] * unknown, 3 * tuning.regulators
+        density = min((edges.sum() + credit) / (unknown.sum() + credit / _first_density(self.known, tuning)), 0.5)
+        between = _by_hubs(edges, unknown, density, tuning)
+        if nodes > tuning.small:  # in a smaller network nearly every pair is in some motif
+            between = _by_motifs(between, edges, unknown, tuning.motif_credit)
         # A target with a stated regulator says nothing of how many have none.
-        unstated = ~(self.beliefs > 0).any(axis=1)
-        scale, bare = _hurdle(max((chances * unknown).sum() / nodes, 1e-9), bare_shares[unstated])
-        reach = (dosed.sum() + 1) / (dosed.size + 1 / DOSE_CHANCE)
-        return Wiring(self.beliefs, np.hstack([np.minimum(scale * chances, 0.9), np.full(dosed.shape, reach)]), bare)
+        unstated = unregulated_shares[~(self.known.stated > 0).any(axis=1)]
+        scale, unregulated = _hurdle(max((between * unknown).sum() / nodes, 1e-9), unstated, tuning.unregulated_credit)
+
+        chances = np.zeros_like(self.chances)
+        chances[:, :nodes] = np.minimum(scale * between, 0.9)
+        for kind, expected in ((~self.drugs, tuning.treatment_chance), (self.drugs, tuning.off_target_chance)):
+            treated = inclusion[:, layout.treatments][:, kind]
+            chances[:, layout.treatments][:, kind] = (treated.sum() + 1) / (treated.size + 1 / expected)
+        if layout.contexts:
+            odds = np.tile(1 + _SHARED_EDGE_ODDS * inclusion[:, :nodes], layout.contexts)
+            found = inclusion[:, layout.departures].sum() + _DEPARTURE_CREDIT
+            share = found / (odds.sum() + _DEPARTURE_CREDIT / tuning.departure_chance)
+            chances[:, layout.departures] = np.minimum(share * odds, 0.5)
+        trust = self.trust
+        if self.known.given:
+            prior = np.where(unknown, self.log_odds[:, :nodes], np.nan)
+            trust = self.known.learn_trust(logit(inclusion[:, :nodes].clip(1e-9, 1 - 1e-9)) - prior)
+        return replace(self, chances=chances, trust=trust, unregulated=unregulated)
 
 
-def _open(beliefs: Floats) -> Bools:
-    """The edges between nodes that the user says nothing of."""
-    return np.isnan(beliefs) & ~np.eye(len(beliefs), dtype=bool)
+def _open(known: EdgePrior) -> Bools:
+    """The edges between nodes whose probability the user does not state."""
+    return np.isnan(known.stated) & ~np.eye(len(known.stated), dtype=bool)
 
 
-def _first_density(beliefs: Floats) -> float:
-    return float(min(_REGULATORS / max(int(_open(beliefs).any(axis=0).sum()), 1), _DENSEST))
+def _first_density(known: EdgePrior, tuning: Tuning) -> float:
+    return float(min(tuning.regulators / max(int(_open(known).any(axis=0).sum()), 1), tuning.densest))
 
 
-def _by_hubs(edges: Floats, unknown: Bools, density: float) -> Floats:
+def _by_hubs(edges: Floats, unknown: Bools, density: float, tuning: Tuning) -> Floats:
     """A source is about as likely to act on a target as it is on the others: a beta-binomial prior."""
     found, pairs = edges.sum(axis=0), unknown.sum(axis=0)
 
     def evidence(credit: float) -> float:
         absent = credit / density - credit
         each = (_log_beta(credit + k, absent + n - k) for k, n in zip(found.tolist(), pairs.tolist(), strict=True))
-        return sum(each) - len(found) * _log_beta(credit, absent) - _HUB_BELIEF * float(np.log(credit))
+        return sum(each) - len(found) * _log_beta(credit, absent) - tuning.hub_belief * float(np.log(credit))
 
-    credit = max(_HUB_CREDITS, key=evidence) + _SMALL_CREDIT / len(edges)
+    credit = max(tuning.hub_credits, key=evidence) + tuning.small_credit / len(edges)
     return np.asarray((found - edges + credit) / (pairs - unknown + credit / density))
 
 
@@ -90,27 +130,27 @@ def _log_beta(a: float, b: float) -> float:
     return lgamma(a) + lgamma(b) - lgamma(a + b)
 
 
-def _by_motifs(chances: Floats, edges: Floats, unknown: Bools) -> Floats:
+def _by_motifs(chances: Floats, edges: Floats, unknown: Bools, credit: float) -> Floats:
     """Raise the odds of the pairs that would close a loop of two or three nodes, as far as such pairs are edges."""
     called = (edges > 0.5).astype(np.float32)
     chains = called @ called
     for motif in (called.T, chains, chains.T, called @ called.T, called.T @ called):
         closing = (motif > 0) & unknown
         before = chances[closing]
-        factor = (edges[closing].sum() + _MOTIF_CREDIT) / (before.sum() + _MOTIF_CREDIT)
+        factor = (edges[closing].sum() + credit) / (before.sum() + credit)
         chances[closing] = before * factor / (1 + before * (factor - 1))
     return chances
 
 
-def _hurdle(regulators: float, bare_shares: Floats) -> tuple[float, float]:
-    """Learn apart whether a target has a regulator and how many: a factor on the chances, and `Wiring.bare`.
+def _hurdle(regulators: float, shares: Floats, credit: float) -> tuple[float, float]:
+    """Learn apart whether a target has a regulator and how many: a factor on the chances, and `Wiring.unregulated`.
 
     Where most targets show one, the others are likely to have one too, and their weak candidates count for more.
     """
-    bare = (bare_shares.sum() + _BARE_CREDIT * np.exp(-regulators)) / (len(bare_shares) + _BARE_CREDIT)
-    bare = min(bare, 0.999)
+    none = (shares.sum() + credit * np.exp(-regulators)) / (len(shares) + credit)
+    none = min(none, 0.999)
     # The rate of a Poisson law that has this mean once its zeros are left out.
-    rate = mean = max(regulators / (1 - bare), 1.1)
+    rate = mean = max(regulators / (1 - none), 1.1)
     for _ in range(50):
         rate = -mean * np.expm1(-rate)
-    return float(rate / regulators), float(np.log(bare / (1 - bare) * np.expm1(rate)))
+    return float(rate / regulators), float(np.log(none / (1 - none) * np.expm1(rate)))

@@ -1,0 +1,114 @@
+"""Runs the rounds of a fit: on which scale, how many, and what their average says."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from netcourse.core.arrays import Bools, Floats
+from netcourse.core.courses import TimeCourses
+from netcourse.core.knowledge import EdgePrior
+from netcourse.core.parallel import report_progress
+from netcourse.methods.sparse.direction import causal_chances
+from netcourse.methods.sparse.grid import Grid
+from netcourse.methods.sparse.rounds import Round
+from netcourse.methods.sparse.tuning import Tuning
+
+_WIDEST_LOGS = 40.0  # logarithms that span more are not those of levels
+
+
+@dataclass(frozen=True, eq=False)
+class SparseFit:
+    """The last rounds of a fit.
+
+    Attributes:
+        change: The share of the edges' total probability that the very last round moved in their average.
+    """
+
+    rounds: list[Round]
+    change: float
+
+    @property
+    def last(self) -> Round:
+        return self.rounds[-1]
+
+    @cached_property
+    def inclusion(self) -> Floats:
+        """The probability that each input acts, shape (targets, inputs)."""
+        return np.asarray(np.mean([state.inclusion for state in self.rounds], axis=0))
+
+    @cached_property
+    def explaining(self) -> Floats:
+        """The probability that a source explains a target in any context, shape (targets, sources)."""
+        layout = self.last.layout
+        departures = self.inclusion[:, layout.departures].reshape(layout.nodes, layout.contexts, layout.nodes)
+        return np.asarray(1 - (1 - self.inclusion[:, : layout.nodes]) * (1 - departures.max(axis=1, initial=0)))
+
+    @cached_property
+    def direction(self) -> tuple[Floats, Floats]:
+        return causal_chances(self.last, self.inclusion)
+
+    @cached_property
+    def probability(self) -> Floats:
+        """Of each edge."""
+        return self.explaining * self.direction[0]
+
+
+def unidentified(grid: Grid) -> Bools:
+    """The edges from a node that never changes, and those into one that is never seen to change by itself."""
+    highest = np.where(grid.seen, grid.measured, -np.inf).max(axis=1)
+    lowest = np.where(grid.seen, grid.measured, np.inf).min(axis=1)
+    blocked = np.isin(grid.data.nodes, [node for nodes in grid.data.targets.values() for node in nodes])
+    return np.asarray((highest - lowest < 1e-9)[:, np.newaxis] | ((np.ptp(grid.measured, axis=1) < 1e-9) & ~blocked))
+
+
+def opened(data: TimeCourses, known: EdgePrior, tuning: Tuning) -> Round:
+    """After one search for regulators."""
+    grid = Grid.of(data)
+    stated = np.where(unidentified(grid) & ~known.required, 0, known.stated)
+    return Round.first(grid, replace(known, stated=stated), tuning).searched(tuning.visits // 2)
+
+
+def opened_on_best_scale(data: TimeCourses, known: EdgePrior, tuning: Tuning) -> Round:
+    """On levels or on their logarithms, whichever explains the data better, and so whichever of them was given."""
+    means = np.vstack([course.mean for course in data.courses])
+    lowest, highest = np.fmin.reduce(means), np.fmax.reduce(means)
+    convertible = np.all(highest - lowest < _WIDEST_LOGS) if data.scale == "log" else not np.any(lowest < 0)
+    if data.single_cells or not convertible or (data.scale == "log" and not any(c.perturbed for c in data.courses)):
+        return opened(data, known, tuning)
+    on_levels, on_logs = (opened(data.on_scale(scale), known, tuning) for scale in ("linear", "log"))
+    logs = on_logs.grid
+    stretch = np.log(2) * (logs.origin[:, np.newaxis] + logs.units[:, np.newaxis] * logs.measured) + np.log(np.log(2))
+    lead = _log_likelihood(on_logs) - stretch[logs.seen].sum() - _log_likelihood(on_levels)
+    return on_logs if lead > tuning.log_lead * logs.seen.sum() else on_levels
+
+
+def _log_likelihood(state: Round) -> float:
+    """Of the means on the grid's scale."""
+    deviance = sum(node.evaluated[0] + node.evaluated[1].errors @ node.evaluated[1].errors for node in state.nodes)
+    return float(-deviance / 2 - np.log(state.grid.units) @ state.grid.seen.sum(axis=1))
+
+
+def run_briefly(state: Round) -> SparseFit:
+    """Enough rounds to see which edges stand out."""
+    visits = state.tuning.visits // 2
+    state = state.reshaped().expecting().searched(visits)
+    return SparseFit([state.reshaped().searched(visits)], 0)
+
+
+def run_rounds(state: Round) -> SparseFit:
+    """Until the average of the last rounds settles."""
+    tuning, size = state.tuning, state.grid.nodes
+    rounds = [state.reshaped().expecting().searched(tuning.visits)]
+    fewest = tuning.averaged_rounds + tuning.spare_rounds * (size <= tuning.small)
+    most = fewest + tuning.spare_rounds
+    for done in range(1, most + 1):
+        report_progress("Searching for regulators", done - 1, most)
+        rounds.append(rounds[-1].reshaped().searched(tuning.visits))
+        oldest, newest = rounds[0].inclusion[:, :size], rounds[-1].inclusion[:, :size]
+        change = float(np.abs(newest - oldest).sum() / tuning.averaged_rounds / (newest.sum() + 1))
+        rounds = rounds[-tuning.averaged_rounds :]
+        if done >= fewest and change < tuning.settled:
+            break
+    report_progress("Searching for regulators", most, most)
+    return SparseFit(rounds, change)

@@ -1,0 +1,43 @@
+"""From a fit to the probability of each edge, and to that of each pair being linked at all."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from netcourse.core.arrays import Floats
+from netcourse.methods.sparse.association import chance_of_edge, chance_of_link, correlations
+from netcourse.methods.sparse.fitting import SparseFit
+
+
+class Scores(NamedTuple):
+    """Matrices with a row a target and a column a source.
+
+    Attributes:
+        reliance: How far the dynamics, and not association, rank the pairs that are not called: from 0 to 1.
+    """
+
+    edge: Floats
+    linked: Floats
+    reliance: float
+
+
+def edge_scores(fit: SparseFit) -> Scores:
+    """An edge must explain its target and beat the rival explanations. Association never makes or unmakes a call."""
+    state, (causal, shares) = fit.last, fit.direction
+    known, tuning, between = state.wiring.known, state.tuning, ~np.eye(state.grid.nodes, dtype=bool)
+    dynamic, allowed = fit.explaining * causal, known.allowed & between
+    regulated = (dynamic * between > 0.5).any(axis=1).mean()
+    reliance = float(min(regulated / tuning.telling, 1) * np.interp(shares[0], tuning.telling_shares, [0, 1]))
+
+    strength = correlations(state.grid)
+    backing = max(state.wiring.trust, tuning.least_trust) * (known.support + (known.stated > 0))
+    associated = chance_of_edge(strength, backing, allowed, tuning)
+    blend = expit(reliance * logit(dynamic.clip(1e-12, 0.5)) + (1 - reliance) * logit(associated.clip(1e-12)))
+    linked = 1 - (1 - fit.explaining) * (1 - fit.explaining.T)
+    undirected = linked * (1 - np.minimum(dynamic + dynamic.T, 1))
+    edge = np.where(dynamic > 0.5, dynamic, np.maximum(blend, tuning.middling * undirected**2)) * allowed
+
+    linked += (1 - linked) * (1 - reliance) * strength * chance_of_link(state.grid, strength)
+    edge = np.where(known.required, 1, edge)
+    return Scores(edge, np.maximum(linked, np.maximum(edge, edge.T)) * between, reliance)

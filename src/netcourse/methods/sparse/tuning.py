@@ -1,0 +1,91 @@
+"""The constants of `bayes`, chosen on the development sets. `python -m benchmarks.tuning` repeats the choice."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Times are in sampling steps, and levels in units in which a node spans about 0 to 1.
+
+    Attributes:
+        power: Of the likelihood. The noise law is fitted to the best rate laws, so it overstates their lead.
+        visits: The sets of inputs whose neighbours are tried, for each target in each round.
+        averaged_rounds, spare_rounds: The last rounds are averaged. A small or unsettled network gets spare ones.
+        small: Nodes. In a smaller network each round moves what the few targets share by little.
+        settled: The share of the edges' total probability that the last round of a settled fit may move.
+        hint_trust: Discounts hints, since those at neighbouring points rest on the same measurements.
+        hinting: The probability from which an edge tells of its source's path.
+        regulators, densest: How many regulators a target is expected to have, and the highest share of pairs.
+        hub_credits: The edges that a regulator is credited with before the data. Fewer let hubs stand out more.
+        hub_belief: The log evidence that it takes to raise that credit by a factor of e.
+        small_credit: Over the nodes, it adds to that credit: in a small network one edge must not make a hub.
+        motif_credit: The edges' worth of evidence that closing a loop makes no difference.
+        unregulated_credit: The targets' worth of evidence that having no regulator is as common as chance makes it.
+        treatment_chance, off_target_chance, self_chance, departure_chance: The probability, before the data, that a
+            treatment acts on a node, that a drug with stated targets does so besides, that a node regulates itself,
+            and that an edge has a weight of its own in a context.
+        absent_credit: The nodes' worth of evidence that a random effect is absent.
+        loading_evidence: The log evidence that a part of the loading factor needs.
+        causal_share, causal_credit: The share of linked pairs in which the source is expected to act on the target,
+            and how many pairs' worth of evidence that is.
+    """
+
+    power: float = 0.75
+    visits: int = 16
+    averaged_rounds: int = 5
+    spare_rounds: int = 3
+    small: int = 30
+    settled: float = 0.15
+
+    lags: tuple[float, ...] = (0, 0.25, 0.5, 0.8, 1.2, 2, 3, 4.5)
+    knees: tuple[float, ...] = (0.15, 0.3, 0.6, 3)
+    potencies: tuple[float, ...] = (0.1, 0.25, 0.5, 0.75, 0.9, 0.97)
+    passed_on: tuple[float, ...] = (0, 0.5, 1)
+    first_passed_on: float = 0.5
+    fastest: float = 1.0
+    first_lag: float = 0.8
+    first_knee: float = 0.6
+    first_potency: float = 0.75
+
+    low_spreads: tuple[float, ...] = (0.2, 0.004, 0.02, 0.06, 0.4)
+    high_spreads: tuple[float, ...] = (0.4, 0.15, 0.8)
+    bias_spreads: tuple[float, ...] = (4, 1.5, 2.5, 6)
+    weight_spreads: tuple[float, ...] = (7, 1.5, 3, 4.5, 10)
+    treatment_spread: float = 4.0
+    synergy_spread: float = 0.5
+    first_rate: float = 0.4
+    first_noise: tuple[float, ...] = (0.03, 0.1, 0.02, 0.1, 2)
+    least_noise_spread: tuple[float, ...] = (1, 0.5, 1, 0.7, 0.7)
+
+    hint_trust: float = 0.5
+    hinting: float = 0.9
+
+    regulators: float = 1.5
+    densest: float = 0.35
+    hub_credits: tuple[float, ...] = (0.15, 0.3, 0.6, 1.2, 2.5, 5)
+    hub_belief: float = 20.0
+    small_credit: float = 2.5
+    motif_credit: float = 3.0
+    unregulated_credit: float = 10.0
+    treatment_chance: float = 0.2
+    off_target_chance: float = 0.02
+    self_chance: float = 1e-4
+    departure_chance: float = 0.005
+
+    log_lead: float = 0.3
+    first_gain: float = 0.1
+    absent_credit: float = 3.0
+    loading_evidence: float = 4.0
+
+    causal_share: float = 0.4
+    causal_credit: float = 3.0
+    fastest_resolved: float = 3.0
+
+    association_slope: float = 6.0
+    least_trust: float = 3.0
+    telling: float = 0.3
+    telling_shares: tuple[float, float] = (0.6, 0.85)
+    middling: float = 0.3
+
+
+TUNING = Tuning()
