@@ -51,6 +51,8 @@ def test_figures_have_a_journal_s_width_and_an_earlier_one_stays(command, fit):
         (["--node", "erk1"], "Did you mean 'ERK'"),
         (["--courses", "ERK,AKT"], "Unknown node 'AKT'"),
         (["--courses", "ERK", "--node", "ERK"], "one figure at a time"),
+        (["--compare", "a", "b", "--threshold", "0"], "one figure at a time"),
+        (["--compare", "BT20", "MCF7"], "only one context"),
         (["--experiment", "vehicle"], "--courses A,B"),
         (["--out", "network/edges.tsv"], "must end in"),
         (["--width", "1e9"], "millimetres"),

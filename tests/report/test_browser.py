@@ -111,6 +111,16 @@ def test_every_step_of_the_slider_changes_the_edges_and_agrees_with_the_table_of
         assert (edges["score"] >= float(re.search(r"at least ([\d.]+\d)", caption)[1])).sum() == drawn
 
 
+def test_edges_that_are_almost_certain_share_one_step_of_the_slider(show, made_up):
+    network = replace(made_up("abcde"), diagnostics={"method": "bayes"})
+    network.score[network.called] = [1, 1 - 1e-15, 0.99995, 0.9984, 0.8]
+    page = show(network)
+    page.each("#slider", "e.focus()")
+    for key, shown in ((Keys.HOME, "3 edges with a probability of at least 0.999."), (Keys.ARROW_RIGHT, "4 edges")):
+        page.press(key)
+        assert page.find("#shown").text.startswith(shown)
+
+
 def test_a_typed_threshold_gives_the_expected_number_of_false_edges(show, report, genes):
     page, scores = show(report), genes.edges.query("source != target and score >= 0.8")["score"]
     page.type("#threshold", "0.8")

@@ -9,11 +9,13 @@ from xml.etree import ElementTree
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from pypdf import PdfReader
 
 from netcourse import InputError, Network
+from netcourse.plots.comparison import comparison_figure
 from netcourse.plots.labels import literal
 from netcourse.plots.scene import scene_of
 
@@ -107,6 +109,20 @@ def test_many_experiments_get_more_panels_and_too_many_a_refusal(made_up):
         network.plot_fit(network.names)
     with pytest.raises(InputError, match="Unknown experiment"):
         network.plot_fit("g1", experiments=["g0 33"])
+
+
+@pytest.mark.parametrize("inches", [3.5, 7.2])
+def test_a_comparison_keeps_names_whole_and_on_the_page(inches):
+    edges = pd.DataFrame(
+        {"source": NAMES, "target": NAMES[::-1], "weight_a": 1.0, "weight_b": 0.0, "probability": 0.9996}
+    )
+    figure = comparison_figure(edges, "_parental", "$resistant$", inches)
+    texts = texts_in(saved(figure, "svg"))
+    assert {"_parental", "$resistant$", ">0.99"} < set(texts) and all(
+        "".join(name.split()) in "".join("".join(texts).split()) for name in NAMES
+    )
+    drawn = figure.get_tightbbox()
+    assert drawn.x0 >= 0 and drawn.x1 <= inches and figure.axes[0].get_position().width > 0.2
 
 
 def test_a_notebook_gets_the_verdict_the_diagram_and_the_edges_as_text(study):

@@ -44,11 +44,11 @@ def test_the_page_opens_with_the_checks_and_shows_all_that_was_found(study):
         "Add experiments.",
         "Linked pairs These nodes move together",
         "trametinib MEK (8 % left) S6",
-        "what BT20, MCF7 share",
+        "what BT20 and MCF7 share",
         "used 40 of the prior's 58 edges, 12 of them through unmeasured nodes",
         "held-out error, 1.1 (fail)",
-        "Loading factor12 %",
         "Saturation0.3",
+        "Loading factor12 %",
     ]
     assert sorted(expected, key=text.index) == expected
     assert "knee" not in text

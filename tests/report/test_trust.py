@@ -3,10 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from netcourse import compare
 from netcourse.cli.summary import say_result
+from netcourse.core.findings import Finding
 from netcourse.core.prediction.validation import LeftOut
 from netcourse.io.graphs import write_sif
-from netcourse.report.trust import next_experiment, verdict
+from netcourse.report.account import context_fate, differences
+from netcourse.report.trust import findings, next_experiment, verdict
 
 
 def judged(network, *verdicts):
@@ -48,6 +51,25 @@ def test_a_warning_or_a_lack_of_calls_lowers_the_verdict(study):
     assert verdict(replace(passing, called=np.eye(5, dtype=bool))).text.startswith("The data cannot tell")
 
 
+def test_a_method_s_note_is_no_warning(study):
+    note = Finding("transitions", "note", "The nodes are taken for shares.")
+    noted = replace(judged(study, *["pass"] * 4), findings=(note,), diagnostics={"warnings": [note.sentence]})
+    assert verdict(noted).tone == "good" and findings(noted) == [("note", note.sentence)]
+
+
+def test_two_contexts_differ_as_compare_says_even_if_either_may_be_the_odd_one(study):
+    departs = np.zeros((2, 5, 5))
+    departs[:, 3, 2] = 0.48
+    split = replace(study, by_context=replace(study.by_context, departs=departs))
+    (found,), first = differences(split), compare(split, "MCF7", "BT20").iloc[0]
+    assert found.context == "MCF7" and [found.weight, found.elsewhere, found.probability] == first[2:].tolist()
+
+
+def test_contexts_that_were_pooled_are_not_said_to_be_alike(study):
+    pooled = replace(study, by_context=replace(study.by_context, departs=np.full((2, 5, 5), np.nan)))
+    assert "too many to look for differences" in context_fate(pooled) and differences(pooled) == []
+
+
 def test_the_next_experiment_is_on_the_untried_node_with_the_most_linked_pairs(study):
     assert "block AKT," in next_experiment(study)
     assert "block MEK," in next_experiment(replace(study, data=replace(study.data, targets={})))
@@ -60,8 +82,8 @@ def test_the_terminal_says_first_that_the_data_cannot_tell(study, capsys, tmp_pa
     pairs = [line for line in lines if line.startswith(("AKT and", "MEK and"))]
     assert [line.split()[:4] for line in pairs] == [["AKT", "and", "MEK", "0.930"], ["MEK", "and", "S6", "0.810"]]
     assert any("blocks MEK (8 %" in line for line in lines) and any("overruled RAF to ERK" in line for line in lines)
-    assert any("2 contexts share. 1 edge probably differs" in line for line in lines)
-    assert any(line.startswith("MEK to RAF MCF7 0.970") for line in lines)
+    assert any("BT20 and MCF7 share. 1 edge probably differs" in line for line in lines)
+    assert any(line.startswith("MEK to RAF MCF7") and line.endswith("0.970") for line in lines)
 
 
 def test_no_sign_is_given_where_the_interval_spans_zero(study, capsys, tmp_path):

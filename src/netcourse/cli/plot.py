@@ -30,19 +30,23 @@ def plot(
     experiment: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="With --courses, only this experiment. May be repeated.")
     ] = None,
+    compare: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="A B", help="Plot the edges that differ between two contexts.")
+    ] = None,
     width: Annotated[
         str | None, typer.Option(help="single (89 mm), double (183 mm) or millimetres. By default, what fits.")
     ] = None,
 ) -> None:
-    """Draw the network, a node's neighbourhood or the fitted courses, with text that can be edited."""
+    """Draw the network, a node's neighbourhood, the fitted courses or a comparison, with text that can be edited."""
     from netcourse.io.record import load
     from netcourse.plots.diagram import diagram_figure
     from netcourse.plots.files import FORMATS, figure_bytes
     from netcourse.plots.scene import scene_of
 
-    if courses is not None and (node is not None or threshold is not None):
+    if (courses is not None) + (compare is not None) + (node is not None or threshold is not None) > 1:
         raise InputError(
-            "--courses plots time courses, and --node and --threshold a diagram. Make one figure at a time."
+            "--courses plots time courses, --compare differences, and --node and --threshold a diagram. "
+            "Make one figure at a time."
         )
     if experiment and courses is None:
         raise InputError("--experiment chooses among time courses. Name their nodes too, as --courses A,B.")
@@ -50,8 +54,14 @@ def plot(
         raise InputError(f"The figure {out} must end in .pdf, .svg or .png.")
     inches, network = _inches(width), load(fit)
     out = out or _unused((fit if fit.is_dir() else fit.parent) / "figure.pdf")
+    scene = None
     with showing_progress(), step("Drawing"):
-        if courses is None:
+        if compare is not None:
+            from netcourse.planning import comparison
+            from netcourse.plots.comparison import comparison_figure
+
+            figure = comparison_figure(comparison.compare(network, *compare), *compare, inches)
+        elif courses is None:
             scene = scene_of(network, node=node, threshold=threshold).for_print()
             figure = diagram_figure(scene, inches)
         else:
@@ -63,8 +73,8 @@ def plot(
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_bytes(contents)
     across, down = figure.get_size_inches() * _MILLIMETRES_AN_INCH
-    say(f"Wrote {out}, {across:.0f} by {down:.0f} mm. {scene.omissions() if courses is None else ''}".rstrip())
-    if courses is None and (size := float(figure.axes[0].texts[0].get_fontsize())) < _SMALLEST_LEGIBLE:
+    say(f"Wrote {out}, {across:.0f} by {down:.0f} mm. {scene.omissions() if scene else ''}".rstrip())
+    if scene and (size := float(figure.axes[0].texts[0].get_fontsize())) < _SMALLEST_LEGIBLE:
         say(f"Its names are {size:.1f} pt, too small to print. Give a larger --width, a --threshold or one --node.")
 
 

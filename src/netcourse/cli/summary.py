@@ -15,7 +15,6 @@ from netcourse.report import account, trust
 
 _MOST_LINES = 12
 _MOST_NAMES = 20
-_NO_DIFFERENCE = "None is likely to differ between them, though a small difference may go unseen."
 
 
 def say_data(data: TimeCourses) -> None:
@@ -64,8 +63,8 @@ def _say_trust(network: Network) -> None:
         say(f"What would help: {trust.next_experiment(network)}")
     for answer in trust.answers(network):
         say(f"  {answer.question} {answer.answer}. {answer.check.advice}")
-    for warning in network.diagnostics.get("warnings", []):
-        say(f"Warning: {warning}")
+    for remark in trust.findings(network):
+        say(f"Warning: {remark.text}" if remark.tone == "bad" else remark.text)
 
 
 def _say_links(network: Network) -> None:
@@ -86,24 +85,23 @@ def _say_links(network: Network) -> None:
 def _say_treatments(network: Network) -> None:
     treatments = account.treatments(network)
     understood = [one for one in treatments if one.blocks or one.acts_on]
+    if understood:
+        say("What the treatments do:")
     for treatment in understood[:_MOST_LINES]:
-        say(f"The treatment {treatment.label} {treatment.effect()}.")
+        say(f"  {treatment.label} {treatment.effect()}.")
     _say_more(len(understood))
     if others := [one.label for one in treatments if not (one.blocks or one.acts_on)]:
         say(f"The data singles out no target of {listed(others)}.")
 
 
 def _say_contexts(network: Network) -> None:
-    if (within := network.by_context) is None or network.data is None:
-        return
-    names, contexts = network.names, network.data.contexts
-    found = list(zip(*account.differences(network), strict=True))
-    differ = f"{counted(len(found), 'edge')} probably {'differs' if len(found) == 1 else 'differ'} in one of them:"
-    say(f"These edges are what {counted(len(contexts), 'context')} share. {differ if found else _NO_DIFFERENCE}")
-    rows = [["edge", "context", "differs there", "exists there"]]
-    for context, target, source in found[:_MOST_LINES]:
-        chances = (account.score_text(p[context, target, source], True) for p in (within.departs, within.score))
-        rows.append([f"{names[source]} to {names[target]}", contexts[context], *chances])
+    if fate := account.context_fate(network):
+        say(fate)
+    names, found = network.names, account.differences(network)
+    rows = [["edge", "context", "weight there", "elsewhere", "probability"]]
+    for one in found[:_MOST_LINES]:
+        numbers = f"{one.weight:+.3g}", f"{one.elsewhere:+.3g}", account.score_text(one.probability, True)
+        rows.append([f"{names[one.source]} to {names[one.target]}", one.context, *numbers])
     _say_rows(rows, len(found))
 
 

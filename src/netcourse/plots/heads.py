@@ -12,7 +12,7 @@ _HEAD_WIDTH, _TAIL_WIDTH = 11.0, 2.0  # points, along a box's rim
 _FURTHEST = 14  # that an end moves; beyond this a line would meet its box at a slant
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 _ALONG = np.linspace(0, 1, 40)[:, np.newaxis]
-_BERNSTEIN = [1, 3, 3, 1] * _ALONG ** np.arange(4) * (1 - _ALONG) ** np.arange(3, -1, -1)
+_BERNSTEIN = np.array([1, 3, 3, 1]) * _ALONG ** np.arange(4) * (1 - _ALONG) ** np.arange(3, -1, -1)
 
 
 def with_heads_apart(

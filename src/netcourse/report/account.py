@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from netcourse import __version__
-from netcourse.core.arrays import Ints
 from netcourse.core.courses import TimeCourses
 from netcourse.core.network import Network
 from netcourse.core.wording import counted, listed
 from netcourse.io.graphs import called_edges, interaction, signs
+from netcourse.planning.comparison import difference_probability
 
 _DEPARTS = 0.5
 _TERMS = {
@@ -20,6 +20,7 @@ _TERMS = {
     "sse": ("Sum of squared errors", "Between the fitted curves and the data, in the data's units."),
     "noise": ("Noise", "The scatter of a measurement, as a share of its node's level."),
     "misfit": ("Departure from a linear model", "In the same unit as the noise."),
+    "outliers": ("Outliers", "Measurements so far from the rest that the fit gives them little weight."),
     "lack_of_fit": ("Lack of fit", "About 1 if the errors are no more than noise."),
     "explored": ("Search coverage", "Near 1 if the search for each node's regulators left little untried."),
     "lag": ("Delay", "From a change in a regulator to its effect, in the data's unit of time."),
@@ -34,6 +35,18 @@ class Detail(NamedTuple):
     term: str
     value: str
     meaning: str
+
+
+class Difference(NamedTuple):
+    """An edge with a weight of its own in one context. `score` and `weight` hold there, and `elsewhere` is a mean."""
+
+    source: int
+    target: int
+    context: str
+    probability: float
+    score: float
+    weight: float
+    elsewhere: float
 
 
 class Treatment(NamedTuple):
@@ -117,12 +130,35 @@ def treatments(network: Network) -> list[Treatment]:
     ]
 
 
-def differences(network: Network) -> tuple[Ints, Ints, Ints]:
-    """The contexts, targets and sources of the edges that probably have a weight of their own, the likeliest first."""
-    departs = np.zeros((0, 1, 1)) if network.by_context is None else network.by_context.departs
-    contexts, targets, sources = at = np.nonzero((departs > _DEPARTS) & ~np.eye(departs.shape[1], dtype=bool))
-    order = np.argsort(-departs[at], kind="stable")
-    return contexts[order], targets[order], sources[order]
+def differences(network: Network) -> list[Difference]:
+    """The edges that probably have a weight of their own in some context, the likeliest first."""
+    if (within := network.by_context) is None or network.data is None:
+        return []
+    contexts, departs = network.data.contexts, within.departs
+    if len(contexts) == 2:  # either may be the one that departs, so the evidence is shared between them
+        stronger = np.arange(2)[:, np.newaxis, np.newaxis] == np.abs(within.weight).argmax(axis=0)
+        departs = stronger * difference_probability(network, *contexts)
+    found = []
+    for context, target, source in np.argwhere((departs > _DEPARTS) & ~np.eye(len(network.names), dtype=bool)).tolist():
+        at, others = (context, target, source), np.delete(within.weight[:, target, source], context)
+        numbers = departs[at], within.score[at], within.weight[at], others.mean()
+        found.append(Difference(source, target, contexts[context], *numbers))
+    return sorted(found, key=lambda difference: -difference.probability)
+
+
+def context_fate(network: Network) -> str:
+    """Whether the contexts differ; nothing if they were not fitted apart."""
+    if (within := network.by_context) is None or network.data is None:
+        return ""
+    contexts = network.data.contexts
+    shared = f"The network is what {' and '.join(contexts) if len(contexts) == 2 else listed(contexts)} share."
+    if np.isnan(within.departs).all():
+        return (
+            f"{shared} They are too many to look for differences. To compare a few, infer a network from those alone."
+        )
+    if count := len({(one.source, one.target) for one in differences(network)}):
+        return f"{shared} {counted(count, 'edge')} probably {'differs' if count == 1 else 'differ'} between them."
+    return f"{shared} No edge is likely to differ between them, though a small difference may go unseen."
 
 
 def prior_fate(network: Network) -> str:
@@ -163,13 +199,14 @@ def methods_text(network: Network, data: TimeCourses, seed: int) -> str:
     return " ".join(filter(None, sentences))
 
 
+def nuisances(network: Network) -> dict[str, str]:
+    """The standard deviation of each cause of variation that is no edge, the largest first."""
+    sizes = sorted(network.diagnostics.get("nuisances", {}).items(), key=lambda item: -item[1])
+    return {name: f"{100 * size:.{int(size < 0.1)}f} %" for name, size in sizes}
+
+
 def details(network: Network) -> Iterator[Detail]:
     """The diagnostics that a reader can use, explained. The record has all of them."""
-    for name, size in network.diagnostics.get("nuisances", {}).items():
-        meaning = "The standard deviation that the fit puts down to this cause, as a share of the level."
-        yield Detail(
-            name[:1].upper() + name[1:], f"{100 * size:.2g} %" if size < 0.1 else f"{100 * size:.0f} %", meaning
-        )
     for key, (term, meaning) in _TERMS.items():
         match network.diagnostics.get(key):
             case bool(value):

@@ -20,7 +20,7 @@ def notebook_html(network: Network) -> str:
     return view.render(
         verdict=trust.verdict(network),
         answers=trust.answers(network),
-        warnings=network.diagnostics.get("warnings", []),
+        findings=trust.findings(network),
         calls=account.calls(network),
         picture=b64encode(picture).decode(),
         rows=account.edge_rows(network, edges[:_MOST_ROWS]),

@@ -14,7 +14,7 @@ from netcourse.core.prediction.courses import level_range
 from netcourse.io.graphs import linked_pairs, signs
 from netcourse.plots.labels import wrapped
 from netcourse.plots.scene import FONT_SIZE, LINE_HEIGHT, LOOKS, Scene
-from netcourse.report.account import differences, gives_probabilities, treatments
+from netcourse.report.account import Difference, differences, gives_probabilities, treatments
 from netcourse.report.curves import Curve, Misfit, titles
 
 MOST_ROWS = 20_000
@@ -24,7 +24,7 @@ _CANDIDATES = 3  # regulators and targets that each node keeps, however low thei
 _LARGEST = np.finfo(float).max
 
 
-def _plain(values: Floats, digits: int = 4) -> list[Any]:
+def _plain(values: Floats, digits: int = 7) -> list[Any]:
     """Nested lists of short numbers, with None for any that is not finite."""
     with np.errstate(all="ignore"):
         scale = 10.0 ** np.clip(digits - 1 - np.floor(np.log10(np.abs(values))), 0, 22)
@@ -80,28 +80,18 @@ def _edges(network: Network) -> dict[str, Any]:
 def _pairs(network: Network, pairs: Sequence[tuple[int, int]]) -> dict[str, Any]:
     sources, targets = np.array(pairs, np.int64).reshape(-1, 2).T
     scores = {"forward": network.score[targets, sources], "backward": network.score[sources, targets]}
-    return {"source": sources.tolist(), "target": targets.tolist()} | {k: _plain(v, 6) for k, v in scores.items()}
+    return {"source": sources.tolist(), "target": targets.tolist()} | {k: _plain(v) for k, v in scores.items()}
 
 
 def _links(network: Network) -> dict[str, Any]:
     pairs = _pairs(network, linked_pairs(network)[:MOST_ROWS])
     linked = np.empty(0) if network.linked is None else network.linked[pairs["target"], pairs["source"]]
-    return pairs | {"linked": _plain(linked, 6)}
+    return pairs | {"linked": _plain(linked)}
 
 
 def _differences(network: Network) -> dict[str, Any]:
-    if (within := network.by_context) is None or network.data is None:
-        return {"source": []}
-    contexts, targets, sources = at = tuple(index[:MOST_ROWS] for index in differences(network))
-    return {
-        "source": sources.tolist(),
-        "target": targets.tolist(),
-        "context": [network.data.contexts[context] for context in contexts],
-        "departs": _plain(within.departs[at], 6),
-        "score": _plain(within.score[at], 6),
-        "weight": _plain(within.weight[at]),
-        "overall": _plain(network.weight[targets, sources]),
-    }
+    found = differences(network)[:MOST_ROWS]
+    return {field: [getattr(one, field) for one in found] for field in Difference._fields}
 
 
 def scene_payload(scene: Scene) -> dict[str, Any]:
@@ -146,7 +136,7 @@ def course_payload(
     errors = None
     if misses:
         axes: dict[str, Any] = {"each": (), "nodes": 0, "courses": 1}
-        errors = {name: _plain(np.minimum(misses.errors(axis), 1e300), 3) for name, axis in axes.items()}
+        errors = {name: _plain(np.minimum(misses.errors(axis), 1e300), 4) for name, axis in axes.items()}
     return {
         "courses": described,
         "plotted": plotted.tolist(),

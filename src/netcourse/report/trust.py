@@ -56,6 +56,12 @@ def answers(network: Network) -> list[Answer]:
     ]
 
 
+def findings(network: Network) -> list[Remark]:
+    """What the method says of its fit. All is a reason for doubt, but for what it marks as a mere note."""
+    notes = {finding.sentence for finding in network.findings if finding.severity == "note"}
+    return [Remark("note" if text in notes else "bad", text) for text in network.diagnostics.get("warnings", [])]
+
+
 def verdict(network: Network, left_out: Sequence[LeftOut] = ()) -> Remark:
     """Only data that the fit has not seen can earn the best verdict, since many weights fit almost anything."""
     checks, asked = answers(network), [remark.tone for remark in _left_out(left_out)]
@@ -76,7 +82,7 @@ def verdict(network: Network, left_out: Sequence[LeftOut] = ()) -> Remark:
         cause = f"the fit {passed}, and fails none" if undecided else "no left-out experiment confirms the model"
         return Remark("note", f"Take these edges as hypotheses: {cause}.")
     success = "The fit passes every reality check" if checks else "The model predicts data that it had not seen"
-    if network.diagnostics.get("warnings"):
+    if any(remark.tone == "bad" for remark in findings(network)):
         return Remark("note", f"{success}, but read the warnings.")
     return Remark("good", f"{success}. Its called edges are worth testing.")
 
@@ -101,8 +107,7 @@ def next_experiment(network: Network) -> str:
 
 def remarks(network: Network, data: TimeCourses, explained: float, left_out: Sequence[LeftOut]) -> list[Remark]:
     """What else bears on the verdict. `explained` is the share of the variation that the fitted curves account for."""
-    found = [Remark("bad", str(warning)) for warning in network.diagnostics.get("warnings", [])]
-    found += _left_out(left_out)
+    found = [*findings(network), *_left_out(left_out)]
     if network.dynamics is None:
         found.append(Remark("note", "This method gives no model to simulate, so its fit cannot be checked."))
     elif not network.reality_checks:

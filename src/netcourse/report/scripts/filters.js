@@ -3,7 +3,7 @@
 import { candidates, nodesLike, report, scoreName } from "#data";
 import { byId, html, typed } from "#dom";
 import { choose, DEFAULTS, follow, nodeButton, preview } from "#state";
-import { counted, grouped, shortestBetween } from "#wording";
+import { ALMOST_CERTAIN, counted, grouped, shortestBetween } from "#wording";
 
 const PAST_THE_CALLS = 80;
 const MOST_SUGGESTIONS = 8;
@@ -14,11 +14,15 @@ const slider = typed("slider", HTMLInputElement);
 
 const scores = candidates.flatMap((edge) => edge.score ?? []);
 const called = candidates.filter((edge) => edge.called);
-const distinct = [...new Set(scores)];
-/** The slider's thresholds. Each lets in at least one edge more than the one before. */
-const stops = [...new Set(scores.slice(0, called.length + PAST_THE_CALLS))].map((score, position) =>
-  shortestBetween(distinct[position + 1] ?? -Infinity, score),
+/** The scores at which the slider stops. Probabilities that all read as almost certain share one stop. */
+const distinct = [...new Set(scores)].filter(
+  (_, position, all) => !(report.probabilities && all[position + 1] > ALMOST_CERTAIN),
 );
+const lastStop = scores.slice(0, called.length + PAST_THE_CALLS).at(-1) ?? Infinity;
+/** The slider's thresholds. Each lets in at least one edge more than the one before. */
+const stops = distinct
+  .filter((score, position) => score >= lastStop || position === 0)
+  .map((score, position) => shortestBetween(distinct[position + 1] ?? -Infinity, score));
 
 slider.max = String(stops.length - 1);
 byId("thresholds").hidden = stops.length === 0;

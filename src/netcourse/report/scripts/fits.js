@@ -20,7 +20,10 @@ const beside = typed("beside", HTMLSelectElement);
 /** @type {(a: { error: number | null }, b: { error: number | null }) => number} */
 const worstFirst = (a, b) => (b.error ?? -1) - (a.error ?? -1);
 /** @param {number | null} error */
-const errorText = (error) => ((error ?? 0) > RAN_AWAY ? "ran away" : formatted(error, 2));
+function errorText(error) {
+  if (error !== null && error < 10) return error.toFixed(2);
+  return (error ?? 0) > RAN_AWAY ? "ran away" : formatted(error, 2);
+}
 
 const plotted = new Set(report.plotted);
 /** @type {Panel[]} */

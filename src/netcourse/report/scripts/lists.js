@@ -102,10 +102,10 @@ listPairs("link-table", links, "linked pairs", [
 listPairs("difference-table", differences, "differences", [
   ...ends,
   { heading: "Context", value: (row) => row.context },
-  numberColumn("Differs there", (row) => row.departs, probability),
+  numberColumn("Differs there", (row) => row.probability, probability),
   numberColumn("Exists there", (row) => row.score, probability),
   numberColumn("Weight there", (row) => row.weight),
-  numberColumn("Weight overall", (row) => row.overall),
+  numberColumn("Weight elsewhere", (row) => row.elsewhere),
 ]);
 
 listPairs("overruled-table", overruled, "overruled edges", [

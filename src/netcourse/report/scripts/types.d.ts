@@ -32,10 +32,10 @@ interface Link extends ScoredPair {
 
 interface Difference extends Pair {
   context: string;
-  departs: number;
+  probability: number;
   score: number | null;
   weight: number | null;
-  overall: number | null;
+  elsewhere: number | null;
 }
 
 interface Box {

@@ -1,5 +1,7 @@
 // Numbers and lists as text.
 
+export const ALMOST_CERTAIN = 0.999;
+
 export const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
 /** @param {number} number */
@@ -25,7 +27,7 @@ export function formatted(value, digits = 3) {
  */
 export function probability(value) {
   if (value === null) return "–";
-  return value > 0.999 ? ">0.999" : (Math.floor(1000 * value + 1e-9) / 1000).toFixed(3);
+  return value > ALMOST_CERTAIN ? `>${ALMOST_CERTAIN}` : (Math.floor(1000 * value + 1e-9) / 1000).toFixed(3);
 }
 
 /**
