@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -40,3 +42,22 @@ def assert_same():
             np.testing.assert_array_equal(data.doses(course), expected.doses(other))
 
     return compare
+
+
+@pytest.fixture
+def read_files(tmp_path, monkeypatch):
+    """Saves texts and data frames under their names, and reads all but the one that is given as `samples`."""
+    monkeypatch.chdir(tmp_path)
+
+    def read(files, **options):
+        for name, content in files.items():
+            text = (
+                content
+                if isinstance(content, str)
+                else content.to_csv(sep="," if name.endswith(".csv") else "\t", index=False)
+            )
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(text, encoding="utf-8")
+        return netcourse.read([name for name in files if name != options.get("samples")], **options)
+
+    return read

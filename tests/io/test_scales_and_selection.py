@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from tests.io import made
 
 import netcourse
 from netcourse import InputError
@@ -74,3 +75,53 @@ def test_a_knockdown_of_a_node_that_is_left_out_becomes_a_treatment(table):
     assert netcourse.read(table, nodes=["RAF", "MEK", "ERK"]).treatments == ("DUSP6",)
     with pytest.raises(InputError, match="Unknown node 'MEK1'"):
         netcourse.read(table, nodes=["MEK1"])
+
+
+@pytest.mark.parametrize(
+    ("heading", "scale"),
+    [
+        *(
+            (name, "log")
+            for name in ("-ddCt", "−ΔΔCt", "-ΔCt", "neg_dCt", "minus delta Ct", "40-Ct", "40 − Cq", "35-dCt")
+        ),
+        *((name, "log") for name in ("NPX", "log2 intensity", "logCPM", "Log2FC", "vst", "log2(2^-ddCt)", "-(ddCt)")),
+        *((name, "linear") for name in ("2^-ddCt", "2^(−ΔΔCt)", "X2..ddCt", "2-ΔΔCT", "Fold change (ddCt)", "RQ")),
+        *((name, "ct") for name in ("Ct", "Cq Mean", "ΔCt", "ddCt", "Delta Delta Ct", "C\u0442", "Ct (gene - ref)")),
+    ],
+)
+def test_a_heading_says_whether_more_means_more(heading, scale, read_files):
+    rows = made.samples()
+    data = read_files({"qpcr.csv": made.long_form(rows, "Target", heading)})
+    if scale == "ct":
+        change = np.log2(data.courses[0].values[0, :, 0]) + rows["RAF"][::2]
+        np.testing.assert_allclose(change, change.iloc[0])
+    else:
+        made.courses_by(data, rows)
+    assert data.scale == ("log" if scale == "log" else "linear")
+
+
+def test_fractional_counts_are_evened_out_too(genome):
+    data = netcourse.read(genome.mul(np.random.default_rng(0).lognormal(0, 1.5, len(genome)), axis=0))
+    np.testing.assert_allclose(np.median(data.courses[0].mean / data.courses[0].mean[0], axis=1), 1, rtol=0.01)
+
+
+@pytest.mark.parametrize("genes", [201, 202])
+def test_depth_is_the_median_of_ratios(genes, genome):
+    counts = genome[:genes].to_numpy().T
+    depths = np.exp(np.median(np.log(counts) - np.log(counts).mean(axis=0), axis=1))
+    np.testing.assert_allclose(netcourse.read(genome[:genes]).courses[0].mean, counts / depths[:, np.newaxis])
+
+
+@pytest.mark.parametrize("genes", [5, 40, 2000])
+@pytest.mark.parametrize("replicates", [1, 3])
+def test_positive_logarithms_are_recognised_or_asked_about(genes, replicates):
+    rng = np.random.default_rng(0)
+    logs = rng.normal(9, 1.5, (genes, 1)) + rng.normal(0, 0.7, (genes, 5)).repeat(replicates, axis=1)
+    names = [f"{hour}h_{number}" for hour in range(5) for number in range(replicates)]
+    logs = pd.DataFrame(logs + rng.normal(0, 0.1, logs.shape), [f"g{n}" for n in range(genes)], names)
+    assert netcourse.read(2**logs).scale == "linear"
+    if genes < 30:
+        with pytest.raises(InputError, match="Give --scale log"):
+            netcourse.read(logs)
+    else:
+        assert netcourse.read(logs).scale == "log"

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from netcourse.core.errors import InputError
 from netcourse.io.parsing.limits import check_limit
 from netcourse.io.parsing.numbers import decimal_mark
-from netcourse.io.parsing.sheets import Column, Sheet, cell_text, grid_sheet, text_column, texts
+from netcourse.io.parsing.sheets import Column, Sheet, cell_text, chunks, grid_sheet, text_column, texts
 from netcourse.io.parsing.table import Table, label
 from netcourse.io.parsing.times import parse_time
 from netcourse.io.parsing.vocabulary import SUMMARY, role_of, time_unit, words
@@ -97,9 +97,21 @@ def _decimal_mark(table: Table, delimiter: str) -> str:
     columns = [column for column in table.cells if pa.types.is_string(column.type)]
     cells = [cell for column in columns for cell in texts(column[:_ROWS_SEARCHED]) if cell]
     for column in columns if len(table.rows) > _ROWS_SEARCHED else []:
-        if any(b"," in chunk.buffers()[2].to_pybytes() for chunk in pa.chunked_array([column]).chunks if len(chunk)):
+        if any(b"," in chunk.buffers()[2].to_pybytes() for chunk in chunks(column) if len(chunk)):
             cells += texts(column.filter(pc.match_substring(column, ","))[: 10 * _ROWS_SEARCHED])
     return decimal_mark(cells, delimiter)
+
+
+def upright(table: Table) -> Table:
+    """A table that has a row headed "time" lies on its side, and is turned."""
+    titles = table.part(np.arange(min(10, len(table.rows)))).only([0]).labels(0).tolist()
+    for position, title in enumerate([table.headings[0], *titles]):
+        if role_of(title) == "time" and len(title) > 1:
+            row = table.part(np.array([max(position - 1, 0)]))
+            cells = (row.labels(c)[0] if position else table.headings[c] for c in range(1, len(table.headings)))
+            if all(map(parse_time, cells)):
+                return table if parse_time(table.labels(0)[-1]) else table.transposed()
+    return table
 
 
 def _filled(row: list[str]) -> int:

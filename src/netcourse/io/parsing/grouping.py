@@ -15,7 +15,7 @@ from netcourse.io.parsing.knockdowns import Perturbed
 from netcourse.io.parsing.labels import Labels, codes, count_distinct, first_rows, mapped, occurrence, parts
 from netcourse.io.parsing.limits import check_limit
 from netcourse.io.parsing.treatments import Doses
-from netcourse.io.parsing.vocabulary import SETTING, words
+from netcourse.io.parsing.vocabulary import GROUP, SETTING, words
 
 REMEDY = "Name each row's time course in a column headed 'experiment', or give --column experiment=HEADING."
 
@@ -104,6 +104,12 @@ def _are_courses(pieces: list[Ints], design: Design) -> bool:
     return all(first in own for own in courses) or all(2 * sum(uses[t] > 1 for t in own) >= len(own) for own in courses)
 
 
+def _overlap(pieces: list[Ints], design: Design) -> bool:
+    """Whether several pieces all span some stretch of time."""
+    times = [design.times[rows] for rows in pieces]
+    return len(pieces) > 1 and bool(max(map(np.min, times)) < min(map(np.max, times)))
+
+
 def _by_setting(groups: list[Group], heading: str, labels: Labels, design: Design, notes: list[str]) -> list[Group]:
     """Split by a column without a role where it marks whole courses. Where it tells samples apart otherwise, say so."""
 
@@ -118,7 +124,8 @@ def _by_setting(groups: list[Group], heading: str, labels: Labels, design: Desig
         notes += [f"{column} is not used. --column ROLE={heading} gives it a role."] * bool(heading)
         return groups
     pieces = [parts(group.rows, labels) for group in groups]
-    courses = [_are_courses(own, design) for own in pieces]
+    lasting = bool(GROUP.fullmatch(words(heading)))
+    courses = [_are_courses(own, design) or (lasting and _overlap(own, design)) for own in pieces]
     if not any(courses):
         notes += [f"{column} sets no courses apart. --column ROLE={heading} gives it a role."] * bool(heading)
         return [split(g, own)[0] if len(own) == 1 else g for g, own in zip(groups, pieces, strict=True)]

@@ -1,5 +1,6 @@
 """The three ways to lay out a study in one table: a row per sample, a row per value, and a row per node."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -25,7 +26,6 @@ from netcourse.io.parsing.limits import check_limit
 from netcourse.io.parsing.roles import DESIGN, IDENTITY, Request, Roles, describing_roles, measuring_roles, time_column
 from netcourse.io.parsing.samples import Measurements, Samples, combine, described, distinct_nodes
 from netcourse.io.parsing.table import Table
-from netcourse.io.parsing.times import parse_time
 from netcourse.io.parsing.vocabulary import role_of
 
 
@@ -35,8 +35,6 @@ class NoTimesError(InputError):
 
 def measurements(table: Table, request: Request) -> Measurements:
     """What a table holds, in whichever layout."""
-    if _has_row_of_times(table):
-        table = table.transposed()
     if time_column(table, request) is None:
         if len(named := names.designs(table.headings, table.decimal or ".")) > 1:
             return _times_across(table, named, request)
@@ -58,18 +56,6 @@ def _no_times(table: Table, problem: str) -> NoTimesError:
         f"{listed(map(repr, table.headings))}. Name the column of times with --column time=HEADING, head each column "
         "of values with its time, or give a sample sheet with --samples."
     )
-
-
-def _has_row_of_times(table: Table) -> bool:
-    """Whether this is our layout on its side, with a row headed "time"."""
-    titles = table.part(np.arange(min(10, len(table.rows)))).only([0]).labels(0).tolist()
-    for position, title in enumerate([table.headings[0], *titles]):
-        if role_of(title) == "time" and len(title) > 1:
-            row = table.part(np.array([max(position - 1, 0)]))
-            cells = (row.labels(c)[0] if position else table.headings[c] for c in range(1, len(table.headings)))
-            if all(map(parse_time, cells)):
-                return parse_time(table.labels(0)[-1]) is None
-    return False
 
 
 def _with_named_times(table: Table, request: Request) -> Table:
@@ -204,6 +190,7 @@ def _shared_scale(headings: list[str]) -> str:
 
 
 def _times_across(table: Table, named: dict[int, names.Named], request: Request) -> Measurements:
+    _check_headings(table, named)
     column = name_column(table, request, named)
     roles = describing_roles(table, request)
     for own in named:
@@ -233,6 +220,14 @@ def _times_across(table: Table, named: dict[int, names.Named], request: Request)
         part = table if len(group) == len(rows) else table.part(group)
         found.append(matrix(part, column, list(named), samples, "a row per node, with times across"))
     return combine(found)
+
+
+def _check_headings(table: Table, named: dict[int, names.Named]) -> None:
+    """Times are seldom fractions of many digits, and then they are in order."""
+    steps = np.diff([own.time.value for own in named.values()])
+    ragged = [table.headings[c] for c in named if re.fullmatch(r"-?\d*[.,]\d\d+([eE][+-]?\d+)?", table.headings[c])]
+    if 2 * len(ragged) > len(named) and not (steps >= 0).all():
+        raise _no_times(table, "it seems to have no row of headings, since its first row holds values")
 
 
 def _group_titles(table: Table, columns: list[int]) -> Labels | None:

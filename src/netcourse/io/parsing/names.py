@@ -17,8 +17,10 @@ _REPLICATE = re.compile(
     r"(?<![^\W_])(?:(?:bio|tech)?(?:replicate|repl?)|[bt]?r)[ _.]?(\d+|(?<=p)[a-h])(?![^\W_])", re.I
 )
 _BATCH = re.compile(r"(?<![^\W_])(?:batch|gel|plate)[ _.]?\w(?:\d*)(?![^\W_])", re.IGNORECASE)
-_LAST_PART = re.compile(r"(.*)[ _.-](\d+|[A-Ha-h]|I{1,3}|IV)")
-_GLUED = re.compile(r"^((?:.*[ _.-])?(?:(?:T|ZT|CT)\d+|\d+(?:h|hr|min)))([A-Ca-c]|[Rr](?:ep)?\d+)$")
+_LAST_PART = re.compile(r"(.*)[ _.(#-](\d+|[A-Ha-h]|I{1,3}|IV)\)?")
+_GLUED = re.compile(r"^((?:.*[ _.-])?(?:(?:T|ZT|CT)\d+|\d+(?:h|hr|min)))([A-C]|r(?:ep)?\d+)$", re.IGNORECASE)
+_POINTED = re.compile(r"(.*\d)\.(\d)")
+_PREFIX = re.compile(r"^X(?=[\d.])|^(?i:(lfq|reporter)?.?intensity(.corrected)?|ibaq)(?=[ ._])")
 _COPY = re.compile(r"(.+?)(?:\.([1-9]\d?)|\.\.\.\d+)")
 
 
@@ -37,7 +39,7 @@ def designs(names: Sequence[str], decimal: str = ".") -> dict[int, Named]:
     >>> [(named.time.value, named.replicate) for named in designs(["X0", "X0.1", "X4", "X4.1"]).values()]
     [(0.0, '1'), (0.0, '2'), (4.0, '1'), (4.0, '2')]
     """
-    plain = list(map(_plain, names))
+    plain = _numbered_apart(list(map(_plain, names)))
     found = {}
     for position, (name, copy) in enumerate(_copies(plain)):
         if named := _design(name, decimal):
@@ -51,6 +53,17 @@ def _plain(name: str) -> str:
         steps = re.split(r"[/\\]", stem)
         stem = next((step for step in reversed(steps) if IN_NAME.search(step)), steps[-1])
     return re.sub(r"^X(?=\d)|_S\d+(_L00\d)?(_R[12]_001)?$", "", stem)
+
+
+def _numbered_apart(names: list[str]) -> list[str]:
+    """In CT18.1, CT18.2, CT22.1, CT22.2 the point sets off a replicate, and no decimal."""
+    matches, numbers = [_POINTED.fullmatch(name) for name in names], defaultdict(set)
+    for match in filter(None, matches):
+        numbers[match[1]].add(int(match[2]))
+    from_one = all(own == set(range(1, len(own) + 1)) and len(own) < 9 for own in numbers.values())
+    if not from_one or sum(len(own) > 1 for own in numbers.values()) < 2 or not numbers.keys().isdisjoint(names):
+        return names
+    return [f"{'t' * m[1].isdigit()}{m[1]}_{m[2]}" if m else name for name, m in zip(names, matches, strict=True)]
 
 
 def _copies(names: list[str]) -> list[tuple[str, str]]:
@@ -159,5 +172,5 @@ def _is_word(key: tuple[str, ...]) -> bool:
 
 def _key(name: str) -> tuple[str, ...]:
     """A name's letters and numbers, without the zeros that pad them."""
-    parts = re.findall(r"[^\W_]+", re.sub(r"^X(?=[\d.])", "", _EXTENSIONS.sub("", name)).casefold())
+    parts = re.findall(r"[^\W_]+", _PREFIX.sub("", _EXTENSIONS.sub("", name)).casefold())
     return tuple(re.sub(r"(?<!\d)0+(?=\d)", "", part) for part in parts)

@@ -161,7 +161,8 @@ def _by_heading(table: Table, request: Request) -> Roles:
 
 
 def _is_record(heading: str) -> bool:
-    return bool(vocabulary.BOOKKEEPING.fullmatch(words(heading)) or vocabulary.THERMOMETER.fullmatch(heading))
+    is_bookkeeping = vocabulary.BOOKKEEPING.fullmatch(words(heading)) and not vocabulary.named_scale(heading)
+    return bool(is_bookkeeping or vocabulary.THERMOMETER.fullmatch(heading))
 
 
 def _is_measured(table: Table, column: int, role: str) -> bool:

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
+from netcourse.core.arrays import Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError, unknown
 from netcourse.io.parsing.recognition import GENES_FOR_DEPTH
@@ -58,21 +60,19 @@ def _even_out_depth(data: TimeCourses) -> str:
         for course, total in zip(data.courses, totals, strict=True):
             course.values[...] *= usual / np.where(total > 0, total, usual)
         return _BY_TOTAL
-    sampled = [np.isfinite(course.values).any(axis=2) for course in data.courses]
-    seen = np.all(
-        [((c.values > 0) | ~own[..., None]).all(axis=(0, 1)) for c, own in zip(data.courses, sampled, strict=True)],
-        axis=0,
-    )
-    if seen.sum() < GENES_FOR_DEPTH:
+    # A sample at a time, since copies of a whole genome's table cost more than the arithmetic.
+    samples = [row for course in data.courses for rows in course.values for row in rows if not np.isnan(row).all()]
+    seen = np.flatnonzero(reduce(np.logical_and, (sample > 0 for sample in samples)))
+    if len(seen) < GENES_FOR_DEPTH:
         return "Too few genes are seen in every sample to even out sequencing depth, so they are fitted as they are."
     # Rounded to a grid on which sums are exact, so that the order of the samples changes nothing.
-    logs = [
-        np.log(course.values[own].compress(seen, axis=1)) for course, own in zip(data.courses, sampled, strict=True)
-    ]
-    typical = sum(np.rint(own * 2**32).sum(axis=0) for own in logs) / 2**32 / sum(map(len, logs))
-    for course, own, ratios in zip(data.courses, sampled, logs, strict=True):
-        depths = np.ones(own.shape)
-        ratios -= typical
-        depths[own] = np.exp(np.median(ratios, axis=1, overwrite_input=True))
-        course.values[...] /= depths[..., np.newaxis]
+    typical = sum(np.rint(np.log(sample[seen]) * 2**32) for sample in samples) / 2**32 / len(samples)
+    for sample in samples:
+        sample /= np.exp(_median(np.log(sample[seen]) - typical))
     return "Each sample is divided by its sequencing depth, by the median of ratios."
+
+
+def _median(values: Floats) -> float:
+    """Several times quicker than `np.median`, since NumPy vectorises only a partition at one place."""
+    values = np.partition(values, half := len(values) // 2)
+    return float(values[half] + values[: len(values) - half].max()) / 2

@@ -87,6 +87,11 @@ def texts(column: Column) -> list[Any]:
     return cells if pa.types.is_string(column.type) else list(map(cell_text, cells))
 
 
+def chunks(column: Column) -> list[Column]:
+    """The plain arrays that a column is made of."""
+    return list(column.chunks) if isinstance(column, pa.ChunkedArray) else [column]
+
+
 def text_column(cells: Iterable[str | None]) -> Column:
     """A column of these cells."""
     return pa.array(list(cells), pa.string())
@@ -211,7 +216,7 @@ def _merged(*sheets: Sheet) -> Sheet:
     check_limit(len(numbers) * max(len(sheet.columns) for sheet in sheets), "values", sheets[0].origin)
     blanks = [pa.nulls(len(sheet.numbers), pa.string()) for sheet in sheets]
     columns = [
-        pa.chunked_array([blank if piece is None else piece for piece, blank in zip(pieces, blanks, strict=True)])
+        pa.concat_arrays([c for own, blank in zip(pieces, blanks, strict=True) for c in chunks(own or blank)])
         for pieces in zip_longest(*(sheet.columns for sheet in sheets))
     ]
     return replace(sheets[0], columns=columns, numbers=numbers).part(np.argsort(numbers, kind="stable"))

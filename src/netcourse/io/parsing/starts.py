@@ -15,7 +15,8 @@ from netcourse.io.parsing.vocabulary import means_nothing
 def with_shared_starts(groups: list[Group], design: Design, from_any: bool, notes: list[str]) -> list[Group]:
     """Give each experiment that begins late the start that is most like it and has nothing that it lacks.
 
-    A start is a group with the first time alone, or with `from_any` the first samples of any group.
+    A start is a group with the first time alone, or with `from_any` the first samples of any group. If a context has no
+    other samples of that time, it may have any name.
     """
     by_context = defaultdict(list)
     for group in groups:
@@ -25,8 +26,10 @@ def with_shared_starts(groups: list[Group], design: Design, from_any: bool, note
         first = min(design.times[group.rows].min() for group in own)
         starts = [g for g in own if (np.min if from_any else np.max)(design.times[g.rows]) == first]
         traits = {group: _traits(group, design) for group in own} if starts else {}
+        early = [group for group in traits if design.times[group.rows].min() == first]
+        sole = not from_any and len(early) == 1 and not design.perturbed[early[0].rows[0]]
         for group in (group for group in traits if design.times[group.rows].min() > first):
-            if fitting := [start for start in starts if traits[start] <= traits[group]]:
+            if fitting := [start for start in starts if sole or traits[start] <= traits[group]]:
                 best = max(_likeness(traits[start]) for start in fitting)
                 chosen = [start for start in fitting if _likeness(traits[start]) == best]
                 rows = np.concatenate([start.rows for start in chosen])
@@ -43,7 +46,7 @@ def _traits(group: Group, design: Design) -> set[object]:
     row = group.rows[design.times[group.rows].argmin()]
     labels = (label for label in (design.experiment[row], *group.labels) if not means_nothing(label))
     said = (word for label in labels for word in re.findall(r"[^\s_+,;]+", label.casefold()))
-    words = {word for word in said if not means_nothing(word) and word not in ("t0", "pre", "start", "none")}
+    words = {word for word in said if not means_nothing(word) and word not in ("pre", "start", "none")}
     return {*words, *design.treatments[row], *(("perturbed", node) for node, _ in design.perturbed[row])}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.errors import InputError
-from netcourse.io.parsing.labels import Labels, as_labels, by_row
+from netcourse.io.parsing.labels import Labels, by_row
 from netcourse.io.parsing.numbers import MISSING, is_missing, parse_measurement
 from netcourse.io.parsing.sheets import Column, taken, text_column, texts
 from netcourse.io.parsing.times import Time, is_steady_state, parse_time
@@ -82,7 +82,7 @@ class Table:
         """A column as text."""
         if column not in self._labels:
             cells, positions = _distinct(self.cells[column])
-            self._labels[column] = as_labels(map(label, cells))[positions]
+            self._labels[column] = np.array(cells if _are_labels(cells) else list(map(label, cells)), object)[positions]
         return self._labels[column]
 
     def is_numeric(self, column: int) -> bool:
@@ -199,6 +199,12 @@ def label(cell: str | None) -> str:
     if not cell or (cell.isprintable() and "  " not in cell and cell[0] != "'"):
         return cell or ""
     return unescape(" ".join(_UNPRINTABLE.sub("", cell).split()))
+
+
+def _are_labels(cells: list[Any]) -> bool:
+    """Whether `label` would leave them all as they are, which is quicker to tell at once."""
+    text = "" if None in cells else "|".join(cells)
+    return bool(text) and text.isprintable() and "  " not in text and "'" not in text
 
 
 def _distinct(column: Column) -> tuple[list[str | None], Ints]:

@@ -9,7 +9,8 @@ from netcourse.io.parsing.times import UNITS
 _HEADINGS = {
     "time": "time times timepoint timepoints elapsedtime timeelapsed samplingtime collectiontime zeit temps tiempo "
     "hours hour hr hrs hpi hpf minutes seconds days day dpi dpf weeks week studyday visitday zt circadiantime "
-    "zeitgebertime measurementid t h min",
+    "zeitgebertime treatmenttime stimulationtime incubationtime infectiontime harvesttime sampletime "
+    "treatmentduration measurementid t h min",
     "experiment": "experiment experiments experimentname timecourse course series condition conditions cond exp",
     "replicate": "replicate replicates rep reps repl repeat repeats replica replikat biologicalreplicate biorep "
     "bioreplicate biolrep biologicalrep technicalreplicate techrep techreplicate technicalrep",
@@ -33,9 +34,13 @@ _HEADINGS = {
     "mean",
 }
 _RANKS = {key: (rank, role) for role, keys in _HEADINGS.items() for rank, key in enumerate(keys.split())}
+_LATIN = str.maketrans("δ\u0442", "dt")  # Applied Biosystems' software spells Ct with a Cyrillic letter.
 _NUMBERED = re.compile(r"(.+?)(id|no|nr|num|number|name|code|label)")
 
-SETTING = re.compile(r"temperature|temp|moi|group|sex|gender|age|diet|medium|run")
+GROUP = re.compile(r"group|cohort|arm|sex|gender")
+"""What never changes within a course."""
+
+SETTING = re.compile(rf"{GROUP.pattern}|temperature|temp|moi|age|diet|medium|run")
 """Conditions that the experimenter chose, which may tell experiments apart."""
 
 BOOKKEEPING = re.compile(
@@ -59,7 +64,7 @@ _UNIT_OF_DOSE = re.compile(rf"[ _.]*[(\[ _.]{AMOUNT}[)\].]?$")
 _NOTHING = re.compile(
     r"(si|sh|sg|neg|negative|vehicle)? ?(control|ctrl|ctl|scr|scramble|scrambled|nt|ntc|nc|non ?targeting)( \d+)?"
     r"|vehicle|veh|dmso|pbs|mock|untreated|unperturbed|unstimulated|unstim|wt|wild ?type|no|no treatment|false|0"
-    r"|baseline|basal|no ?(cyto|lig|inhib)"
+    r"|baseline|basal|t0|naive|parental|uninfected|empty vector|s[ihg] ?(luc|neg)|no ?(cyto|lig|inhib)"
 )
 PRESENT = frozenset(["1", "1.0", "true", "yes", "y", "+", "x"])
 SWITCH = PRESENT | {"0", "0.0", "false", "no", "n", "-", "−", ""}
@@ -86,7 +91,7 @@ UNCOUNTED = frozenset(
 )
 """STAR's and HTSeq's rows for the reads that belong to no gene."""
 
-_CT = r"(?:(?:delta|[δ∆d])[ _.]?){0,2}c[tqp](?![a-z])"
+_CT = r"(?:(?:delta|[δ∆d])[ _.]?){0,2}c[t\u0442qp](?![a-z])"
 SCALE_NAMES = [
     ("log", r"(?<![a-z])(log(?!i)|ln\b|(npx|vst|rlog|voom|g?c?rma|a(rc)?sinh|lfc)(?![a-z]))"),
     ("linear", rf"2\s*(\^|\*\*)|(?<!\d)2[\s_.(]*[-−–.][\s_.(]*{_CT}|\brq\b"),
@@ -107,7 +112,7 @@ def words(heading: str) -> str:
     >>> words("Cell_Line (ATCC)")
     'cell line'
     """
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"[(\[].*?[)\]]", " ", heading).casefold().replace("δ", "d")))
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"[(\[].*?[)\]]", " ", heading).casefold().translate(_LATIN)))
 
 
 def time_unit(heading: str) -> str:

@@ -1,7 +1,7 @@
 """Other programs' files, each recast as tables in one of our own layouts."""
 
-from netcourse.io.parsing.finding import find_table
-from netcourse.io.parsing.formats import counts, dlmra, geo, hpn, inferelator, maxquant, midas, petab
+from netcourse.io.parsing.finding import find_table, upright
+from netcourse.io.parsing.formats import counts, dlmra, geo, hpn, inferelator, maxquant, midas, petab, plates
 from netcourse.io.parsing.roles import Request
 from netcourse.io.parsing.sheets import Sheet
 from netcourse.io.parsing.table import Table
@@ -12,7 +12,7 @@ BY_CONDITION = (midas.NAME, hpn.NAME)
 
 def tables_on(sheet: Sheet, request: Request) -> list[Table]:
     """The table on a sheet, and for a series matrix its sample sheet too."""
-    if tables := geo.tables(sheet, request) or counts.headless(sheet):
+    if tables := geo.tables(sheet, request) or counts.headless(sheet) or plates.tables(sheet):
         return tables
     return [recast(find_table(sheet, request.decimal, request.stated))]
 
@@ -20,6 +20,7 @@ def tables_on(sheet: Sheet, request: Request) -> list[Table]:
 def recast(table: Table) -> Table:
     """A table in one of our layouts, whichever program wrote it."""
     adapters = (midas, hpn, dlmra, maxquant, inferelator, counts)
+    table = upright(table)
     return next((found for adapter in adapters if (found := adapter.recast(table))), table)
 
 

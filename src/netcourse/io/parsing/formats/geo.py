@@ -35,9 +35,12 @@ def tables(sheet: Sheet, request: Request) -> list[Table]:
                 columns[heading.strip() if colon else "characteristic"][position] = value.strip() if colon else cell
     timed = any((request.role(heading) or role_of(heading)) == "time" for heading in columns)
     varying = {name: own for name, own in columns.items() if len(set(own)) > 1 or request.role(name)}
-    titles = next((row[1 : len(samples) + 1] for row in above if row[:1] == ["!Sample_title"]), [])
-    if not timed and len(named := names.designs(titles)) == len(samples):
-        varying["time"] = [names.time_text(own.time) for own in named.values()]
+    lines = {row[0]: row[1 : len(samples) + 1] for row in above if row}
+    titles = lines.get("!Sample_title", [])
+    for described in () if timed else (titles, lines.get("!Sample_source_name_ch1", [])):
+        if len(named := names.designs(described)) == len(samples):
+            titles, varying["time"] = described, [names.time_text(own.time) for own in named.values()]
+            break
     varying = {"accession": samples, "title": titles or samples} | varying
     design = Table(
         f"{sheet.origin} (its !Sample lines)",
