@@ -104,6 +104,11 @@ def test_doses_of_a_treatment_are_told_apart(read_text):
     assert [data.doses(course)[0, 0] for course in data.courses] == [0, 1, 10]
 
 
+@pytest.mark.parametrize("node", ["Membrane", "arm", "Culture", "Ligand"])
+def test_a_column_of_measurements_is_a_node_whatever_its_heading_suggests(node, read_text):
+    assert read_text(f"time,{node},B\n0,0.1,0.4\n1,0.5,0.2\n2,0.3,0.9\n").nodes == (node, "B")
+
+
 def test_merged_cells_and_letter_case(read_text):
     data = read_text("Experiment,Perturbed,Time,Erk\nctrl,none,0,1\n,,1,2\nsi,ERK,0,.1\n,,1,.2\n")
     assert [(course.name, list(course.perturbed)) for course in data.courses] == [("ctrl", []), ("si", ["Erk"])]

@@ -125,3 +125,9 @@ def test_positive_logarithms_are_recognised_or_asked_about(genes, replicates):
             netcourse.read(logs)
     else:
         assert netcourse.read(logs).scale == "log"
+
+
+def test_levels_above_a_background_are_not_taken_for_logarithms(table):
+    assert netcourse.read(converted(table, lambda level: np.log2(level.clip(0.01)) + 8)).scale == "log"
+    with pytest.raises(InputError, match="--scale linear if they are levels"):
+        netcourse.read(converted(table, lambda level: level + 2).query("replicate == 1"))

@@ -14,15 +14,18 @@ from netcourse.io.parsing.table import label
 from netcourse.io.parsing.vocabulary import words
 
 Rows = dict[int, list[str]]
+Stated = dict[float, dict[str, str]]
+"""Each edge's cells by their roles, under its line's number. Fractions count the edges of one line."""
 
 # Of several headings that could play one role, the one listed first does.
 _HEADINGS = {
     "source": "source genesymbol|genesymbol a|source|from|regulator|tf|gene1|gene 1|node1|node 1|source node"
-    "|source gene|parent|cause|entitya|protein1|enzyme genesymbol",
+    "|source gene|parent|cause|entitya|protein1|enzyme genesymbol|upstream|kinase",
     "target": "target genesymbol|genesymbol b|target|to|gene2|gene 2|node2|node 2|target node|target gene|child"
-    "|regulated|entityb|protein2|substrate genesymbol",
+    "|regulated|entityb|protein2|substrate genesymbol|downstream|substrate",
     "effect": "weight|sign|effect|mor|mode|interaction|type|relation|regulation|edge|value|exists",
     "sign": "sign|effect|mor|mode|interaction|type|relation|regulation",
+    "stated sign": "sign|mor",
     "score": "score|probability|prob|confidence|prior|likelihood|combined score|edgescore|belief",
     "stimulation": "consensus stimulation|is stimulation",
     "inhibition": "consensus inhibition|is inhibition",
@@ -68,6 +71,7 @@ def file_edges(path: Path) -> list[Edge]:
     """The edges in a file. A node that SIF lists alone comes as an absent edge to itself."""
     rows = text_rows(open_sheets(path)[0])
     if ".sif" in map(str.lower, path.suffixes):
+        rows = {n: row for n, row in rows.items() if list(map(words, row)) != ["source", "interaction", "target"]}
         return _edges(_from_sif(rows, str(path)), str(path))
     lines = {line: _ATTRIBUTE.fullmatch(" ".join(filter(None, row))) for line, row in rows.items()}
     if sum(map(bool, lines.values())) >= max(len(lines) - 1, 1):
@@ -86,8 +90,8 @@ def frame_edges(frame: pd.DataFrame) -> list[Edge]:
     return _edges(_from_columns(rows, "the data frame"), "the data frame")
 
 
-def _from_sif(rows: Rows, origin: str) -> dict[float, dict[str, str]]:
-    stated: dict[float, dict[str, str]] = {}
+def _from_sif(rows: Rows, origin: str) -> Stated:
+    stated: Stated = {}
     for line, row in rows.items():
         source, *rest = filter(None, row)
         if len(rest) == 1:
@@ -97,7 +101,7 @@ def _from_sif(rows: Rows, origin: str) -> dict[float, dict[str, str]]:
     return stated
 
 
-def _from_columns(rows: Rows, origin: str) -> dict[int, dict[str, str]]:
+def _from_columns(rows: Rows, origin: str) -> Stated:
     columns = {"source": 0, "target": 1, "effect": 2}
     for line, row in list(rows.items())[:20]:
         headings = list(map(words, row))
@@ -107,12 +111,17 @@ def _from_columns(rows: Rows, origin: str) -> dict[int, dict[str, str]]:
             columns, rows = named, {number: row for number, row in rows.items() if number > line}
             break
     else:
+        _refuse_matrix(rows, origin)
         signs = _EFFECT_OF.keys() | {"1", "-1", "+1"}
         if rows and all(len(row) == 3 and row[1].casefold() in signs for row in rows.values()):
             columns = {"source": 0, "effect": 1, "target": 2}
+        elif rows and all(
+            len(row) > 2 and row[1].casefold() in signs and not _is_number(row[2]) for row in rows.values()
+        ):
+            return _from_sif(rows, origin)
         elif rows and all(len(row) == 4 and row[3].casefold() in signs | {"0", ""} for row in rows.values()):
             columns |= {"score": 2, "sign": 3}
-    stated: dict[int, dict[str, str]] = {}
+    stated: Stated = {}
     for line, row in rows.items():
         cells = {role: row[column] for role, column in columns.items() if column < len(row)}
         if cells.get("source") and cells.get("target"):
@@ -124,7 +133,26 @@ def _from_columns(rows: Rows, origin: str) -> dict[int, dict[str, str]]:
     return stated
 
 
-def _edges(rows: dict[int, dict[str, str]] | dict[float, dict[str, str]], origin: str) -> list[Edge]:
+def _refuse_matrix(rows: Rows, origin: str) -> None:
+    """Programs differ in whether a matrix's rows are its sources or its targets."""
+    body = list(rows.values())[1:]
+    numeric = bool(body) and all(len(row) > 2 and all(map(_is_number, row[1:])) for row in body)
+    if numeric and (len(body[0]) > 4 or not any(_is_number(row[0]) for row in body)):
+        raise InputError(
+            f"{origin} is a matrix, which does not show which way its edges point. Give each edge a row with its "
+            "source, its target and perhaps a number."
+        )
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        parse_number(cell, ".")
+    except ValueError:
+        return False
+    return True
+
+
+def _edges(rows: Stated, origin: str) -> list[Edge]:
     """A column of nothing but 0 and 1 states no signs, and one of positive weights none for a prior."""
     if not rows:
         raise InputError(f"{origin} lists no edges. Give each a row with its source and its target.")
@@ -136,7 +164,8 @@ def _edges(rows: dict[int, dict[str, str]] | dict[float, dict[str, str]], origin
     graded = bool((numeric & ~np.isin(effects, (-1, 0, 1))).any())
     signed = bool((effects < 0).any()) | ~numeric | np.array([text.startswith("+") for text in texts])
     has_sign = [
-        "sign" in row and (row["sign"] != text or "score" in row) for row, text in zip(cells, texts, strict=True)
+        "stated sign" in row or ("sign" in row and (row["sign"] != text or "score" in row))
+        for row, text in zip(cells, texts, strict=True)
     ]
     edges = []
     for row, place, effect, is_signed, apart in zip(cells, places, effects.tolist(), signed, has_sign, strict=True):
@@ -148,7 +177,7 @@ def _edges(rows: dict[int, dict[str, str]] | dict[float, dict[str, str]], origin
             sign, score = (-1, -score) if score < 0 else (sign, score)
         else:
             score = abs(effect) if graded or (effect == 0 and "sign" not in row) else np.nan
-        if apart and graded and sign in (-1, 1):
+        if apart and (graded or "stated sign" in row) and sign in (-1, 1):
             effect = sign * abs(effect)
         elif effect and not (is_signed or graded or "stimulation" in row):
             effect = np.nan

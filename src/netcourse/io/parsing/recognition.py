@@ -107,7 +107,9 @@ def _scale_of_knockdowns(knockdowns: list[_Knockdown]) -> tuple[str, str] | None
     down, usual, left = down[stated], usual[stated], left[stated]
     as_levels = np.median(abs((usual - down) / (usual * (1 - left)) - 1))
     as_logs = min(np.median(abs((down - usual) * np.log(base) / np.log(left) - 1)) for base in (2, np.e, 10))
-    if as_logs < 0.2 and as_levels > 0.3 and as_levels > 3 * as_logs:
+    # Levels above a background may fall by that much too, but then their swings shrink with them.
+    swings = np.sum([(np.ptp(knockdown.down), np.ptp(knockdown.usual)) for knockdown in knockdowns], axis=0)
+    if as_logs < 0.2 and as_levels > max(0.3, 3 * as_logs) and swings[0] >= swings[1] * (1 + left.mean()) / 2:
         return "log", "knockdowns lower them by the logarithm of what remains"
     return None
 
@@ -131,11 +133,12 @@ def _may_be_logarithms(data: TimeCourses, knockdowns: list[_Knockdown]) -> bool:
 
 
 def _are_alike(samples: Floats, knocked_down: bool) -> bool:
-    """Whether the nodes' means are close to each other, and each node strays as far below its mean as above it."""
+    """Whether the nodes' means are close to each other, and each strays modestly, as far below its mean as above it."""
     table = pd.DataFrame(samples)
     low, high = table.mean().quantile([0.1, 0.9])
     floor = np.nanquantile(samples, 0.01)
-    return bool(0 < high < 3 * low and table.skew().median() < 0.5 and floor > (2 if knocked_down else 0))
+    modest = (table.std() / table.mean()).median() < 0.4 and table.skew().median() < 0.5
+    return bool(0 < high < 3 * low and modest and floor > (2 if knocked_down else 0))
 
 
 def _noise_grows(data: TimeCourses) -> bool:

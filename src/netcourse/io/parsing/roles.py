@@ -178,7 +178,8 @@ def _is_measured(table: Table, column: int, role: str) -> bool:
         return False
     if role in ("treatment", "context", "perturbed"):
         return varied
-    return heading == "T" or (varied and not whole and (heading.isupper() or role in ("dose", "cell", "subject")))
+    names_things = role in ("dose", "batch", "vessel", "cell", "subject") or vocabulary.GROUP.fullmatch(words(heading))
+    return heading == "T" or (varied and not whole and bool(heading.isupper() or names_things))
 
 
 def _marks_courses(table: Table, column: int, times: Labels, moments: int) -> bool:

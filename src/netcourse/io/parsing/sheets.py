@@ -229,6 +229,7 @@ def _reader(lines: Iterable[str], delimiter: str) -> Any:
 def _delimiter(lines: list[str]) -> str:
     """The mark that cuts the most lines into equally many cells. Spaces count only if no other mark cuts half."""
     sample = [line[:2000] for line in lines[:_LINES_SAMPLED] if line.strip() and not line.startswith("#")]
+    sample = [line.replace("-| ", "-> ") for line in sample]  # The arrow of inhibition, in a list of edges.
 
     def agreement(delimiter: str) -> float:
         widths = Counter(len(row) for row in _reader(sample, delimiter) if len(row) > 1)

@@ -1,19 +1,26 @@
 """Ties drugs to the nodes whose activity they block."""
 
 import os
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError, unknown
 from netcourse.core.wording import listed
+from netcourse.io.parsing.edge_lists import Rows, text_rows
 from netcourse.io.parsing.labels import speller
+from netcourse.io.parsing.numbers import is_missing
 from netcourse.io.parsing.sheets import open_sheets
-from netcourse.io.parsing.table import label
 from netcourse.io.parsing.vocabulary import role_of, words
 
 Targets = Mapping[str, str | Collection[str]]
+
+_STATED = re.compile(r"([^,=:]+?)\s*(?:=|: )(.*)")
+_DRUGS = ("label", "name")
+_NODES = re.compile(r"(target|node|protein|gene|block)s?( (node|protein|gene)s?)?|target ?\d")
 
 
 def stated_targets(targets: Targets | str | Path) -> dict[str, list[str]]:
@@ -27,24 +34,33 @@ def stated_targets(targets: Targets | str | Path) -> dict[str, list[str]]:
 
 
 def _read(path: Path) -> dict[str, list[str]]:
-    sheet, targets = open_sheets(path)[0], dict[str, list[str]]()
-    for number, row in zip(sheet.numbers, sheet.rows(), strict=True):
-        cells = [part for cell in row for part in label(cell).split("=") if part]
-        if not cells or cells[0].startswith("#"):
-            continue
-        drug, *rest = map(str.strip, cells)
-        if rest and (role_of(drug) == "treatment" or words(drug) == "label" or role_of(rest[0].rstrip("s")) == "node"):
-            targets.clear()  # These are the headings, and what stood above them was a title.
-            continue
-        if not rest and targets:
-            raise InputError(
-                f"{path}, line {number}: {drug!r} has no target. Give a drug and the nodes that it blocks."
-            )
-        for node in (node.strip() for cell in rest for node in cell.replace(",", ";").split(";")):
-            targets.setdefault(drug, []).append(node)
-    if not targets:
+    sheet, targets, drug = open_sheets(path)[0], dict[str, list[str]](), ""
+    for line, (name, *cells) in _under_headings(text_rows(sheet)).items():
+        if stated := _STATED.fullmatch(
+            ", ".join([name, *cells]) if sheet.delimiter != " " else " ".join([name, *cells])
+        ):
+            name, cells = stated[1], [stated[2]]
+        if not cells and targets:
+            raise InputError(f"{path}, line {line}: {name!r} has no target. Give a drug and the nodes that it blocks.")
+        if cells and (drug := name or drug):  # Merged cells name a drug once.
+            nodes = (node.strip() for cell in cells for node in re.split("[,;]", cell))
+            targets.setdefault(drug, []).extend(filterfalse(is_missing, nodes))
+    if not any(targets.values()):
         raise InputError(f"{path} lists no targets. Give each drug a row with its name and the nodes that it blocks.")
     return targets
+
+
+def _under_headings(rows: Rows) -> Rows:
+    """If the file has headings, the rows below them, each as its drug and its targets."""
+    for line, row in rows.items():
+        drugs = [c for c, heading in enumerate(row) if role_of(heading) == "treatment" or words(heading) in _DRUGS]
+        nodes = [c for c, heading in enumerate(row) if _NODES.fullmatch(words(heading))]
+        columns = [(drugs or [0])[0], *(nodes or range(1, len(row)))]
+        if (drugs or nodes) and len(set(columns)) == len(columns) and any(row[1:]):
+            return {
+                n: [own[c] for c in columns if c < len(own)] + own[len(row) :] for n, own in rows.items() if n > line
+            }
+    return rows
 
 
 def with_targets(data: TimeCourses, stated: Mapping[str, Collection[str]], by_name: bool) -> TimeCourses:
