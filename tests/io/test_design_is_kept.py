@@ -148,6 +148,7 @@ def test_any_heading_may_name_the_nodes_in_long_form(heading, read_files):
         ({"drug": ["DMSO", "U0126", "U0126"], "conc (uM)": [0, 0.1, 10]}, [0.1, 10]),
         ({"treatment": ["none", "U0126", "U0126"], "dose": ["", "100 nM", "10 µM"]}, [100, 10000]),
         ({"treatment": ["vehicle", "U0126 0.1 uM", "U0126 10 uM"]}, [0.1, 10]),
+        ({"treatment": ["", "U0126", "U0126"], "dose": ["", 0.1, 10]}, [0.1, 10]),
         ({"U0126 dose": [0, 0.1, 10]}, [0.1, 10]),
         ({"U0126 (uM)": [0, 0.1, 10]}, [0.1, 10]),
     ],

@@ -40,6 +40,7 @@ REFUSED = {
     "experiment,time,perturbed,A\nx,0,,1\nx,1,A,2\n": "line 3: 'perturbed' or 'remaining' changes",
     'time,A\n0,"1,234"\n1,987\n': "line 2.*decimals or thousands.*--decimal",
     "time;A\n0;1.234\n1;987\n": "decimals or thousands",
+    "gene\t0h\t1h\nA\t536\t1.800\nB\t1.429\t977\n": "decimals or thousands",
     "time,A,B\n0,1,2\n1,2,5,3\n": "line 3, column 4: this number has no heading",
     "time,A,B\n0,1,2\n1,3\n2,1,1\n": "line 3, column 3.*the line ends",
     'time,A,note\n0,1,"open\n1,2,x\n2,3,y\n3,3,z\n': "line 2: a quotation mark",
@@ -114,6 +115,12 @@ def test_merged_cells_and_letter_case(read_text):
     assert [(course.name, list(course.perturbed)) for course in data.courses] == [("ctrl", []), ("si", ["Erk"])]
     data = read_text("experiment,time,node,value\na,0,ERK,1\nA,0,AKT,2\na,1,erk,3\na,1,AKT,4\n")
     assert data.canonical().courses[0].values.tolist() == [[[2, 1], [4, 3]]]
+
+
+@pytest.mark.parametrize("slip", ["hela", "HeLa.", "\uff28\uff45\uff2c\uff41"])
+def test_a_label_is_one_however_it_is_typed(slip, read_text):
+    data = read_text(f"cell line,time,A\n{slip},0,1\nHeLa,1,2\nHeLa,2,4\n")
+    assert [(course.context, len(course.times)) for course in data.courses] == [("HeLa", 3)]
 
 
 def test_the_notes_say_what_was_left_out(read_text):

@@ -15,6 +15,8 @@ from netcourse import InputError
         "ZT{time:02}_{replicate}",
         "CT{time}.{replicate}",
         "{time}.{replicate}",
+        "{time}h {replicate}",
+        "{time}h{replicate}",
         "CT{time}_rep{replicate}",
         "zt{time}-{letter}",
         "X{time}h_{replicate}",

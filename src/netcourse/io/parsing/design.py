@@ -7,7 +7,7 @@ import numpy as np
 from netcourse.core.arrays import Floats, Ints
 from netcourse.io.parsing import vocabulary
 from netcourse.io.parsing.knockdowns import stated_knockdowns
-from netcourse.io.parsing.labels import Labels, codes, first_rows, mapped, spellings
+from netcourse.io.parsing.labels import Labels, codes, first_rows, folded, mapped, spellings
 from netcourse.io.parsing.numbers import is_missing
 from netcourse.io.parsing.samples import Measurements, Samples, joined
 from netcourse.io.parsing.times import in_one_unit
@@ -94,7 +94,7 @@ def crowding(*columns: Labels | Floats | Ints) -> float:
 
 def _in_one_case(labels: Labels) -> Labels:
     distinct = set(labels)
-    if len(set(map(str.casefold, distinct))) == len(distinct):
+    if len(set(map(folded, distinct))) == len(distinct):
         return labels
     return mapped(spellings(labels).__getitem__, labels)
 

@@ -76,7 +76,9 @@ def file_edges(path: Path) -> list[Edge]:
     lines = {line: _ATTRIBUTE.fullmatch(" ".join(filter(None, row))) for line, row in rows.items()}
     if sum(map(bool, lines.values())) >= max(len(lines) - 1, 1):
         # The interaction in brackets is 1 for every edge of HPN-DREAM's files.
-        cells = {n: {"source": m[1], "effect": m[2], "target": m[3], "score": m[4]} for n, m in lines.items() if m}
+        cells: Stated = {
+            n: {"source": m[1], "effect": m[2], "target": m[3], "score": m[4]} for n, m in lines.items() if m
+        }
         return _edges(cells, str(path))
     return _edges(_from_columns(rows, str(path)), str(path))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 from statistics import median_high
 
 import numpy as np
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from netcourse.core.errors import InputError
 from netcourse.io.parsing.limits import check_limit
-from netcourse.io.parsing.numbers import decimal_mark
+from netcourse.io.parsing.numbers import decimal_mark, points_may_group
 from netcourse.io.parsing.sheets import Column, Sheet, cell_text, chunks, grid_sheet, text_column, texts
 from netcourse.io.parsing.table import Table, label
 from netcourse.io.parsing.times import parse_time
@@ -95,11 +95,13 @@ def _any_cell(column: Column) -> bool:
 def _decimal_mark(table: Table, delimiter: str) -> str:
     """Going by the first cells of each column, and its first with a comma."""
     columns = [column for column in table.cells if pa.types.is_string(column.type)]
-    cells = [cell for column in columns for cell in texts(column[:_ROWS_SEARCHED]) if cell]
+    tops = [list(filter(None, texts(column[:_ROWS_SEARCHED]))) for column in columns]
+    cells = list(chain(*tops))
     for column in columns if len(table.rows) > _ROWS_SEARCHED else []:
         if any(b"," in chunk.buffers()[2].to_pybytes() for chunk in chunks(column) if len(chunk)):
             cells += texts(column.filter(pc.match_substring(column, ","))[: 10 * _ROWS_SEARCHED])
-    return decimal_mark(cells, delimiter)
+    mark = decimal_mark(cells, delimiter)
+    return "" if mark == "." and points_may_group(tops) else mark
 
 
 def upright(table: Table) -> Table:

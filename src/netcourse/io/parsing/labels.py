@@ -72,26 +72,31 @@ def mapped(function: Callable[..., Any], *columns: NDArray[Any]) -> Labels:
     return by_row(lambda row: function(*(column[row] for column in columns)), *columns)
 
 
+def folded(label: str) -> str:
+    """What the spellings of one label have in common."""
+    return label.casefold().removesuffix(".")
+
+
 def spellings(labels: Iterable[str]) -> dict[str, str]:
-    """For each label, the commonest spelling of those that differ from it only in case.
+    """For each label, the commonest spelling of those that differ from it only in case or a closing point.
 
     >>> spellings(["EGF", "egf", "EGF"])
     {'EGF': 'EGF', 'egf': 'EGF'}
     """
     counts = Counter(labels)
-    commonest = {label.casefold(): label for label in sorted(counts, key=lambda label: (counts[label], label))}
-    return {label: commonest[label.casefold()] for label in counts}
+    commonest = {folded(label): label for label in sorted(counts, key=lambda label: (counts[label], label))}
+    return {label: commonest[folded(label)] for label in counts}
 
 
 def speller(names: Collection[str]) -> Speller:
     """A function that finds a name among these in any case, and gives "" if it is absent."""
-    exact, folded = set(names), dict[str, str]()
+    exact, alike = set(names), dict[str, str]()
 
     def spell(name: str) -> str:
         if name in exact or not name:
             return name
-        if not folded:
-            folded.update({known.casefold(): known for known in names})
-        return folded.get(name.casefold(), "")
+        if not alike:
+            alike.update({known.casefold(): known for known in names})
+        return alike.get(name.casefold(), "")
 
     return spell

@@ -17,6 +17,7 @@ from netcourse.io.parsing.labels import (
     codes,
     count_distinct,
     first_rows,
+    folded,
     mapped,
     occurrence,
     parts,
@@ -118,7 +119,7 @@ def _long(roles: Roles) -> Measurements:
     _ignore_what_describes_nodes(roles, node_of)
     rows, positions = described(roles), codes(node_of)
     nodes = node_of[first_rows(positions)].tolist()
-    alike = codes(*(mapped(lambda label: str(label).casefold(), own) for own in rows.columns))
+    alike = codes(*(mapped(lambda label: folded(str(label)), own) for own in rows.columns))
     sample_of = codes(alike, occurrence(codes(alike, positions)))  # A node that comes again begins another replicate.
     samples, found = rows.part(first_rows(sample_of)), []
     check_limit(len(samples) * len(nodes), "values", f"{table.origin}, as a table of samples by nodes,")

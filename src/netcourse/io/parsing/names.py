@@ -52,6 +52,8 @@ def _plain(name: str) -> str:
     if (stem := _EXTENSIONS.sub("", name)) != name:
         steps = re.split(r"[/\\]", stem)
         stem = next((step for step in reversed(steps) if IN_NAME.search(step)), steps[-1])
+    if number := re.fullmatch(r"(\d+)[.,](\d)", stem):  # A spreadsheet took R's 4 and 4.1 for numbers.
+        return f"{number[1]}.{number[2]}".removesuffix(".0")
     return re.sub(r"^X(?=\d)|_S\d+(_L00\d)?(_R[12]_001)?$", "", stem)
 
 
@@ -85,6 +87,7 @@ def _copies(names: list[str]) -> list[tuple[str, str]]:
 
 
 def _design(name: str, decimal: str) -> Named | None:
+    name = re.sub(r"(\d ?[hH]) ?(\d)$", r"\1_\2", name)  # "2h 1" is a replicate, where "2h 30" has minutes.
     if time := parse_time(name, decimal=decimal):
         return Named(time)
     name = _GLUED.sub(r"\1_\2", name)

@@ -3,7 +3,8 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 _MISSING_MARKS = "|-|--|–|—|.|?|#n/a|#nv|#div/0!|#value!|#num!|#ref!"
 _MISSING_WORDS = "na|n/a|n.a.|<na>|nan|nd|n.d.|null|none|missing|undetermined|undet|no ct"
@@ -12,6 +13,7 @@ _UNDETECTED = re.compile(r"(<|below) ?(l?lo[dq]|dl|detection( limit)?)|b[dq]l|bl
 
 # 1,234 and 1.234 may each be a thousand or so, or about one.
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_HUNDREDS = re.compile(r"[1-9]\d\d")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,' \u2019])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d*)?")
 _PROOF = {
     mark: re.compile(
@@ -36,6 +38,13 @@ def decimal_mark(cells: Iterable[str], delimiter: str) -> str:
     if proven:
         return proven[0] if len(proven) == 1 else ""
     return "" if delimiter == ";" or any(_EITHER.fullmatch(cell) for cell in text.split() if "," in cell) else "."
+
+
+def points_may_group(columns: Sequence[Sequence[str]]) -> bool:
+    """Whether some column has numbers like 1.429 beside those like 536, and none proves that points are decimal."""
+    if _PROOF["."].search("\n".join(chain(*columns))):
+        return False
+    return any(any(map(_EITHER.fullmatch, own)) and any(map(_HUNDREDS.fullmatch, own)) for own in columns)
 
 
 def number_text(value: float) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.io.parsing import vocabulary
-from netcourse.io.parsing.labels import Labels, count_distinct, mapped, repeated
+from netcourse.io.parsing.labels import Labels, count_distinct, folded, mapped, repeated
 from netcourse.io.parsing.limits import check_limit
 from netcourse.io.parsing.roles import DESIGN, IDENTITY, Roles
 from netcourse.io.parsing.table import Table
@@ -198,13 +198,13 @@ def _stacked(parts: Sequence[Samples]) -> Samples:
 
 def in_one_case(found: Measurements) -> Measurements:
     """Names that differ only in case are one node, unless one sample measured both."""
-    if not np.isnan(found.values).any() or len(set(map(str.casefold, found.nodes))) == len(found.nodes):
+    if not np.isnan(found.values).any() or len(set(map(folded, found.nodes))) == len(found.nodes):
         return found
     values, commonest, kept = found.values.copy(), dict[str, int](), []
     censored = np.zeros(values.shape, bool) if found.censored is None else found.censored.copy()
     counts, faults = np.isfinite(values).sum(axis=0).tolist(), dict(found.faults)
     for column in sorted(range(len(found.nodes)), key=lambda column: (-counts[column], found.nodes[column])):
-        other = commonest.setdefault(found.nodes[column].casefold(), column)
+        other = commonest.setdefault(folded(found.nodes[column]), column)
         if other == column or np.isfinite(values[:, column] + values[:, other]).any():
             kept.append(column)
             continue

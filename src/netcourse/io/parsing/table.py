@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +22,7 @@ from netcourse.io.writing import unescape
 
 _CELLS_SAMPLED = 20
 _UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _STARTS_AS_NUMBER = re.compile(
     r"[<>≤~(+−-]?\s*[.,]?\d[\d.,]*(?![\w:/-])|[+-]?(inf\b|[\d.,]+e[+-]?\d)|<lo", re.IGNORECASE
 )
@@ -82,7 +83,8 @@ class Table:
         """A column as text."""
         if column not in self._labels:
             cells, positions = _distinct(self.cells[column])
-            self._labels[column] = np.array(cells if _are_labels(cells) else list(map(label, cells)), object)[positions]
+            tidy = None not in cells and _is_tidy("|".join(filter(None, cells)))  # Quicker to tell at once.
+            self._labels[column] = np.array(cells if tidy else list(map(label, cells)), object)[positions]
         return self._labels[column]
 
     def is_numeric(self, column: int) -> bool:
@@ -196,15 +198,13 @@ class Table:
 
 def label(cell: str | None) -> str:
     """A cell as text, on one line."""
-    if not cell or (cell.isprintable() and "  " not in cell and cell[0] != "'"):
+    if not cell or _is_tidy(cell):
         return cell or ""
-    return unescape(" ".join(_UNPRINTABLE.sub("", cell).split()))
+    return unescape(" ".join(_UNPRINTABLE.sub("", cell).translate(_FULL_WIDTH).split()))
 
 
-def _are_labels(cells: list[Any]) -> bool:
-    """Whether `label` would leave them all as they are, which is quicker to tell at once."""
-    text = "" if None in cells else "|".join(cells)
-    return bool(text) and text.isprintable() and "  " not in text and "'" not in text
+def _is_tidy(text: str) -> bool:
+    return text.isascii() and text.isprintable() and "  " not in text and "'" not in text
 
 
 def _distinct(column: Column) -> tuple[list[str | None], Ints]:

@@ -67,7 +67,7 @@ def _pairs(roles: Roles) -> list[tuple[Labels, int | None]]:
         name = dosed_name(table.headings[column])
         unnamed = not name or (column not in roles.guessed and column not in numeric and not table.format)
         owners = [c for c in doses if words(table.headings[c]) == words(name)]
-        owners += [c for c in doses if unnamed and name not in table.labels(c)]
+        owners += [c for c in doses if unnamed and not (name and name in table.labels(c))]
         if free := [owner for owner in owners if doses[owner] is None]:
             doses[free[0]] = column
         else:

@@ -12,13 +12,16 @@ NAME = "HPN-DREAM's"
 
 def recast(table: Table) -> Table | None:
     """With the antibodies as headings, and the inhibitors of a pair such as A_B apart."""
-    blank = [column for column, heading in enumerate(table.headings) if column and not heading]
+    blank = [c for c, heading in enumerate(table.headings) if not heading and any(row[c] for row in table.above)]
+    blank = [column for column in blank if table.is_numeric(column)]
     rows = [row for row in table.above if all(row[column] for column in blank)]
     if len(blank) < 2 or not rows or "time" not in map(role_of, table.headings):
         return None
-    names = next(
-        (row for row in rows if "name" in words(row[blank[0] - 1]) or role_of(row[blank[0] - 1]) == "node"), rows[-1]
+    titles = [" ".join(cell for cell, heading in zip(row, table.headings, strict=True) if heading) for row in rows]
+    naming = (
+        row for row, title in zip(rows, titles, strict=True) if "name" in words(title) or role_of(title) == "node"
     )
+    names = next(naming, rows[-1])
     cells = list(table.cells)
     if (inhibitor := table.find("inhibitor")) is not None:
         cells[inhibitor] = text_column(mapped(lambda label: label.replace("_", ";"), table.labels(inhibitor)))
