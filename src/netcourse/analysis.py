@@ -63,14 +63,16 @@ def analyse(
         options["prior"] = read_prior(options["prior"], data.nodes)
     with step("Fitting"):
         network = _infer(data, method, seed, options)
-    views = _views(network, seed, options, left_out) if report else {}
+    made = views(network, seed, options, left_out) if report else {}
     with step("Writing the results"):
-        write_folder(network, views, provenance, Path(out))
+        write_folder(network, made, provenance, Path(out))
     return network
 
 
 @step("Making the report")
-def _views(network: Network, seed: int, options: Mapping[str, Any], left_out: int | None) -> dict[str, bytes]:
+def views(
+    network: Network, seed: int = 0, options: Mapping[str, Any] | None = None, left_out: int | None = None
+) -> dict[str, bytes]:
     """The report and the picture, which share one layout. Only they need Matplotlib, which is slow to import."""
     from netcourse.plots.diagram import diagram_figure
     from netcourse.plots.files import figure_bytes

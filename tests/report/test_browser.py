@@ -267,6 +267,13 @@ def test_linked_pairs_contexts_and_the_prior_follow_the_search(show, study):
     assert page.count("#diagram .link") == 0
 
 
+def test_a_search_draws_the_linked_pairs_that_the_overview_has_no_room_for(show, made_up):
+    page = show(replace(made_up("abcdefghijkl"), linked=np.full((12, 12), 0.9)))
+    assert "30 of 54 linked pairs" in page.find("#drawn").text
+    page.type("#search", "l")
+    assert page.count("#diagram .link") == 9 and page.find("#drawn").text == ""
+
+
 def test_names_stay_text(show, made_up):
     names = ["</script><b id=made>", '"><i id=made>', "{{ 7 * 7 }} & <!--", "__proto__"]
     network = made_up(names)

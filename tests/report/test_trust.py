@@ -51,6 +51,13 @@ def test_a_warning_or_a_lack_of_calls_lowers_the_verdict(study):
     assert verdict(replace(passing, called=np.eye(5, dtype=bool))).text.startswith("The data cannot tell")
 
 
+def test_a_design_that_leaves_nothing_to_timing_needs_no_shuffling(study):
+    unshuffled = judged(study, "pass", "pass", "not possible", "pass")
+    courses = tuple(replace(course, perturbed=dict.fromkeys(study.names, 0.2)) for course in study.data.courses)
+    assert verdict(unshuffled).tone == "note"
+    assert verdict(replace(unshuffled, data=replace(study.data, courses=courses))).tone == "good"
+
+
 def test_a_method_s_note_is_no_warning(study):
     note = Finding("transitions", "note", "The nodes are taken for shares.")
     noted = replace(judged(study, *["pass"] * 4), findings=(note,), diagnostics={"warnings": [note.sentence]})

@@ -25,9 +25,11 @@ def complain(message: str) -> int:
 
 def say_table(rows: Sequence[Sequence[str]]) -> None:
     """Print indented columns. No cell is ever cut short."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    from rich.cells import cell_len, set_cell_size  # a Chinese character takes two places
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        say(("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip())
+        say(("  " + "  ".join(map(set_cell_size, row, widths, strict=True))).rstrip())
 
 
 @contextmanager

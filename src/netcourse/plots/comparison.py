@@ -26,19 +26,19 @@ def comparison_figure(edges: pd.DataFrame, a: str, b: str, width: float | None =
     title = wrapped(f"The {len(shown)} of {len(edges):,} edges likeliest to differ", letters)
     contexts = [wrapped(context, letters // 2) for context in (a, b)]
     text = literal([*shown["source"], *shown["target"], a, b, "→"])
-    row_height = 0.08 + 0.12 * max(map(len, names))
-    figure = new_figure(width, 0.8 + 0.15 * (len(title) + max(map(len, contexts))) + row_height * len(shown))
+    heights = np.array([0.08 + 0.12 * len(lines) for lines in names])  # inches
+    figure = new_figure(width, 0.8 + 0.15 * (len(title) + max(map(len, contexts))) + heights.sum())
     figure.set_layout_engine("constrained", w_pad=0.08)  # a long name is wider in one format than in another
     weights, chances = figure.subplots(1, 2, sharey=True, width_ratios=(2, 1))
-    rows = np.arange(len(shown))
+    rows = heights.cumsum() - heights / 2
     weights.axvline(0, color=GREY, linewidth=0.6)
     weights.hlines(rows, shown["weight_a"], shown["weight_b"], color=LIGHT_GREY, linewidth=2)
     marks = weights.plot(shown["weight_a"], rows, "o", color=GREEN, markersize=5)
     marks += weights.plot(shown["weight_b"], rows, "D", color=PURPLE, markersize=3)
     weights.set_yticks(rows, ["\n".join(lines) for lines in names], **text)
-    weights.set(xlabel="Weight", ylim=(len(shown) - 0.5, -0.5))
+    weights.set(xlabel="Weight", ylim=(heights.sum(), 0))
     weights.locator_params("x", nbins=int(width))
-    bars = chances.barh(rows, shown["probability"], height=0.12 / row_height, color=GREY)
+    bars = chances.barh(rows, shown["probability"], height=0.12, color=GREY)
     chances.bar_label(bars, fmt=lambda chance: ">0.99" if chance > 0.99 else f"{chance:.2f}", padding=2, color=BLACK)
     chances.set(xlabel="Probability\nthat it differs", xlim=(0, 1), xticks=(0, 1))
     chances.tick_params(left=False)

@@ -65,14 +65,16 @@ class Treatment(NamedTuple):
         """What follows the label in a sentence.
 
         >>> Treatment("trametinib", {"pMEK": 0.08}, ["pAKT"]).effect()
-        'blocks pMEK (8 % of its activity is left at the highest dose), and also acts on pAKT'
+        'blocks pMEK (8 % of its activity left at the highest dose), and changes the level of pAKT'
         """
         blocked = [
-            node if np.isnan(left) else f"{node} ({100 * left:.0f} % of its activity is left at the highest dose)"
+            node if np.isnan(left) else f"{node} ({100 * left:.0f} % of its activity left at the highest dose)"
             for node, left in self.blocks.items()
         ]
         if blocked:
-            return f"blocks {listed(blocked)}" + (f", and also acts on {listed(self.acts_on)}" if self.acts_on else "")
+            return f"blocks {listed(blocked)}" + (
+                f", and changes the level of {listed(self.acts_on)}" if self.acts_on else ""
+            )
         return f"acts on {listed(self.acts_on or ())}"
 
 
@@ -156,8 +158,11 @@ def context_fate(network: Network) -> str:
         return (
             f"{shared} They are too many to look for differences. To compare a few, infer a network from those alone."
         )
-    if count := len({(one.source, one.target) for one in differences(network)}):
-        return f"{shared} {counted(count, 'edge')} probably {'differs' if count == 1 else 'differ'} between them."
+    if edges := {(one.source, one.target) for one in differences(network)}:
+        text = f"{counted(len(edges), 'edge')} probably {'differs' if len(edges) == 1 else 'differ'} between them."
+        uncalled = sum(not network.called[target, source] for source, target in edges)
+        doubt = f" Of these, {uncalled:,} {'is' if uncalled == 1 else 'are'} not called, and may point the other way."
+        return f"{shared} {text}{doubt * bool(uncalled)}"
     return f"{shared} No edge is likely to differ between them, though a small difference may go unseen."
 
 
@@ -182,6 +187,7 @@ def sample_count(data: TimeCourses) -> str:
 
 def methods_text(network: Network, data: TimeCourses, seed: int) -> str:
     """A draft for the methods section of a paper."""
+    scale = "logarithmic" if (network.fitted_scale or data.scale) == "log" else "linear"
     contexts = f" in {counted(len(data.contexts), 'context')}" * (len(data.contexts) > 1)
     method = f"method {network.diagnostics['method']}, " if "method" in network.diagnostics else ""
     checks = "; ".join(
@@ -190,7 +196,7 @@ def methods_text(network: Network, data: TimeCourses, seed: int) -> str:
     )
     sentences = [
         f"We inferred a network of {counted(len(data.nodes), 'node')} from {counted(len(data.courses), 'time course')}"
-        f"{contexts} ({sample_count(data)}, on a {'logarithmic' if data.scale == 'log' else 'linear'} scale) "
+        f"{contexts} ({sample_count(data)}, fitted on a {scale} scale) "
         f"with netcourse {__version__} ({method}seed {seed}).",
         f"It called {calls(network)}.",
         prior_fate(network),

@@ -34,7 +34,7 @@ def plot_fit(
     Args:
         nodes: By default all or, of over 12, those with the most called edges.
         experiments: By name; all by default. Past eight, colours cannot be told apart, so a node gets more panels.
-        width: In inches. By default a journal's one column, or two for over two nodes.
+        width: In inches. By default a journal's one column, or two for over two panels.
         pyplot: Whether a notebook or `plt.show` is to show the figure.
     """
     if (data := network.data) is None:
@@ -49,7 +49,7 @@ def plot_fit(
     courses = [course for _, course in named]
     curves = dict(zip(courses, fit_curves(network, courses), strict=False))
     text = literal([*data.nodes, *(title for title, _ in named), data.time_unit])
-    width = width or (SINGLE_COLUMN if len(positions) <= 2 else DOUBLE_COLUMN)
+    width = width or (SINGLE_COLUMN if panels <= 2 else DOUBLE_COLUMN)
     columns = int(np.clip(width // _PANEL_WIDTH, 1, len(positions)))
     rows = -(-len(positions) // columns)
     longest = max(len(line) for title, _ in named for line in wrapped(title, 40))

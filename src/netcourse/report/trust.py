@@ -30,6 +30,7 @@ _ANSWERS: dict[str, tuple[Tone, str]] = {
     "caution": ("note", "Partly"),
     "fail": ("bad", "No"),
     "not possible": ("note", "Cannot be checked"),
+    "not needed": ("good", "Not needed"),
 }
 
 
@@ -52,8 +53,16 @@ def answers(network: Network) -> list[Answer]:
     return [
         Answer(tone, _QUESTIONS.get(check.check, check.check), answer, check)
         for check in network.reality_checks
-        for tone, answer in [_ANSWERS[check.verdict]]
+        for tone, answer in [_ANSWERS["not needed" if _is_needless(check, network) else check.verdict]]
     ]
+
+
+def _is_needless(check: Check, network: Network) -> bool:
+    """Shuffling tests directions that rest on timing. That there are none must not count against the best design."""
+    if (check.check, check.verdict) != ("calls on shuffled data", "not possible") or network.data is None:
+        return False
+    sources = {network.names[source] for source, _ in called_edges(network)}
+    return bool(sources) and sources <= set(chain(*(course.perturbed for course in network.data.courses)))
 
 
 def findings(network: Network) -> list[Remark]:
@@ -81,7 +90,9 @@ def verdict(network: Network, left_out: Sequence[LeftOut] = ()) -> Remark:
         undecided = any(check.tone == "note" for check in checks)
         cause = f"the fit {passed}, and fails none" if undecided else "no left-out experiment confirms the model"
         return Remark("note", f"Take these edges as hypotheses: {cause}.")
-    success = "The fit passes every reality check" if checks else "The model predicts data that it had not seen"
+    success = (
+        "The fit passes every reality check that applies" if checks else "The model predicts data that it had not seen"
+    )
     if any(remark.tone == "bad" for remark in findings(network)):
         return Remark("note", f"{success}, but read the warnings.")
     return Remark("good", f"{success}. Its called edges are worth testing.")

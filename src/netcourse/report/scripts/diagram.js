@@ -43,13 +43,13 @@ function wantedIn({ choices, passing }) {
 const wayOf = (stroke) => (stroke.kind === "linked" ? linkWays : edgeWays).get(keyOf(stroke.source, stroke.target));
 
 /**
- * The overview or, if that lacks the chosen node or one of its edges, the node's neighbourhood.
+ * The overview or, if that lacks the chosen node or one of its lines, the node's neighbourhood.
  * @param {View} view
  */
 function drawingFor(view) {
   const [wanted, node] = [wantedIn(view), view.node];
   const own = wanted.filter(view.touches);
-  const complete = boxes.some((box) => box.node === node) && own.every((one) => one.kind === "linked" || wayOf(one));
+  const complete = boxes.some((box) => box.node === node) && own.every(wayOf);
   if (node !== null && (view.choices.neighbours || !complete)) {
     return { drawing: neighbourhood(node, own), own, overview: false, forced: !complete };
   }

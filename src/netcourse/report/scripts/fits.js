@@ -49,7 +49,8 @@ function figureOf({ node, course: position, error }) {
     "figcaption",
     {},
     html("b", {}, report.nodes[node]),
-    html("span", { class: "hint" }, ` ${note.replace("error ran", "the model ran")}`),
+    " ",
+    html("span", { class: "hint" }, note.replace("error ran", "the model ran")),
     html("span", { class: "main experiment" }, course.name),
     reference ? html("span", { class: "reference experiment" }, reference.name) : "",
   );

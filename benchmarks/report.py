@@ -1,0 +1,75 @@
+"""The CPU time of making the report and, with `--browser`, of opening and using it in Chromium."""
+
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import netcourse
+from benchmarks.tables import print_table
+from netcourse.analysis import views
+from netcourse.io.folder import REPORT
+from netcourse.models._noise import add_noise
+from netcourse.models.sparse_sigmoid import simulate
+
+SIZES = 10, 100, 1000, 2000
+CONTROLS = [  # an element, its new value, and the event that a reader's use of it sends
+    *(("search", text, "input") for text in ("1", "x1", "")),
+    *(("threshold", text, "input") for text in ("0.9", "0")),
+    ("every-pair", "", "click"),
+    ("edge-table th:nth-child(1) button", "", "click"),
+    ("slider", "5", "input"),
+    ("experiment", "1", "change"),
+    ("reset", "", "click"),
+]
+_USE = """const [selector, value, event, done] = arguments, control = document.querySelector(`#${selector}`);
+    if (event === "click") control.click();
+    else Object.assign(control, { value }).dispatchEvent(new Event(event));
+    requestAnimationFrame(() => requestAnimationFrame(done));"""
+
+
+def fitted(nodes: int) -> netcourse.Network:
+    """Ten courses of 21 times, as in DREAM4. Naming up to 100 regulators keeps a large fit short."""
+    rng = np.random.default_rng(0)
+    data = add_noise(simulate(rng, nodes=nodes, courses=10, points=21).data, rng, 0.1)
+    return netcourse.infer(data, "bayes", regulators=data.nodes[:100], checks=False)
+
+
+def page_seconds(page: Path) -> tuple[float, float]:
+    """The time of the page's own thread until all is drawn, and that of the slowest control."""
+    from tests.report.browsers import Page, chromium
+
+    with chromium(page.parent) as driver:
+        Page(driver, page.parent).resize(1280)
+        driver.get(page.as_uri())
+        driver.execute_cdp_cmd("Performance.enable", {})
+
+        def spent(selector: str, value: str, event: str) -> float:
+            driver.execute_async_script(_USE, selector, value, event)
+            metrics = driver.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+            return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+
+        totals = [spent(*control) for control in [("reset", "", "click"), *CONTROLS]]
+    return totals[0], np.diff(totals).max()
+
+
+def rows(folder: Path, browser: bool) -> Iterator[list[object]]:
+    views(fitted(SIZES[0]))  # imports and compiles
+    for nodes in SIZES:
+        began = time.process_time()
+        network = fitted(nodes)
+        ready = time.process_time()
+        page = views(network)[REPORT]
+        row = [nodes, ready - began, time.process_time() - ready, len(page) / 1e6]
+        (folder / REPORT).write_bytes(page)
+        yield [*row, *(page_seconds(folder / REPORT) if browser else ())]
+
+
+if __name__ == "__main__":
+    browser = "--browser" in sys.argv
+    header = ["Nodes", "Fit, s", "Report and picture, s", "Page, MB", *["Opening, s", "Slowest control, s"] * browser]
+    with tempfile.TemporaryDirectory() as scratch:
+        print_table(header, rows(Path(scratch), browser))
