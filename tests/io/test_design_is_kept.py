@@ -110,6 +110,34 @@ def test_knockdowns_in_the_names_of_files(read_files):
     assert list(courses_by(data, rows, "group")["siRAF"].perturbed) == ["RAF"]
 
 
+@pytest.mark.parametrize("label", ["siRAF+siMEK", "siRAF/MEK", "RAF/MEK DKO"])
+def test_double_knockdowns_of_phosphoproteins(label, read_files):
+    data = read_files({"data.csv": samples(condition=["WT", label]).rename(columns={"RAF": "pRAF"})})
+    assert [sorted(course.perturbed) for course in data.courses] == [[], ["MEK", "pRAF"]]
+
+
+@pytest.mark.parametrize("heading", ["condition", "group"])
+@pytest.mark.parametrize("without", [["arm"], ["arm", "time"]])
+def test_groups_may_be_named_with_their_time(heading, without, read_files):
+    rows = samples(arm=["ctl", "EGF"])
+    named = rows.assign(**{heading: rows["arm"] + "_" + rows["time"].astype(str) + "h"})
+    courses_by(read_files(with_sheet(named, without)), rows, "arm")
+
+
+@pytest.mark.parametrize("offset", [0, 2])
+def test_groups_that_only_the_names_of_samples_show(offset, read_files):
+    rows = samples(arm=["Col", "phyB"])
+    rows["replicate"] += offset * (rows["arm"] == "phyB")
+    named = rows.assign(sample=matrix(rows, "{arm}_{n}").columns[1:]).drop(columns="arm")
+    courses_by(read_files({"data.csv": named}), rows, "arm")
+
+
+def test_times_in_words_and_by_the_clock_of_the_body(read_files):
+    rows = samples(times=(0, 4, 8))
+    courses_by(read_files({"data.csv": rows.assign(time=rows["time"].map({0: "Baseline", 4: "Day 4", 8: "d8"}))}), rows)
+    courses_by(read_files({"data.csv": rows.rename(columns={"time": "CT"})}), rows)
+
+
 @pytest.mark.parametrize("label", ["sham", "RAF inhibitor", "RAF_OE", "siKRAS", "shock"])
 def test_other_labels_are_no_knockdowns(label, read_files):
     data = read_files({"data.csv": samples(condition=["control", label])})

@@ -4,11 +4,11 @@ import gzip
 import tracemalloc
 
 import pytest
+from tests.io.made import long_form, samples
 
 import netcourse
 from netcourse import InputError
 from netcourse.io.parsing import limits, sheets
-from tests.io.made import long_form, samples
 
 
 def test_a_small_archive_of_too_many_rows_is_refused_at_once(tmp_path):

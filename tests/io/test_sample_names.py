@@ -39,7 +39,13 @@ def test_a_name_gives_the_time_and_the_replicate(name, read_files):
 
 
 @pytest.mark.parametrize(
-    "name", ["{group}_T{time}_{letter}", "{group}.{time}h.{replicate}", "{time}h-{group}-{replicate}"]
+    "name",
+    [
+        "{group}_T{time}_{letter}",
+        "{group}.{time}h.{replicate}",
+        "{time}h-{group}-{replicate}",
+        "{group}{time}h_{replicate}",
+    ],
 )
 def test_the_rest_of_a_name_is_the_experiment(name, read_files):
     rows = samples(group=["mock", "virus"]).assign(letter=list("ab" * 6))
@@ -86,6 +92,11 @@ def test_samples_are_matched_across_spellings(listed, heading, read_files):
     sheet = with_sheet(rows)["sheet.csv"].assign(sample=matrix(rows, listed).columns[1:])
     data = read_files({"matrix.csv": matrix(rows, heading), "sheet.csv": sheet[::-1]}, samples="sheet.csv")
     courses_by(data, rows)
+
+
+def test_times_before_the_start_and_within_the_hour(read_text):
+    data = read_text("gene,WT_-1h,WT_0p5h,WT_1h,WT-2h\nA,1,2,3,5\nB,2,1,4,3\n")
+    assert [course.times.tolist() for course in data.courses] == [[-1, 0.5, 1, 2]]
 
 
 def test_a_sheet_may_cover_more_than_the_matrix(read_files):

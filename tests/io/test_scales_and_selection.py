@@ -86,6 +86,9 @@ def test_a_knockdown_of_a_node_that_is_left_out_becomes_a_treatment(table):
         ),
         *((name, "log") for name in ("NPX", "log2 intensity", "logCPM", "Log2FC", "vst", "log2(2^-ddCt)", "-(ddCt)")),
         *((name, "linear") for name in ("2^-ddCt", "2^(−ΔΔCt)", "X2..ddCt", "2-ΔΔCT", "Fold change (ddCt)", "RQ")),
+        *((name, "log") for name in ("Ct(ref) - Ct(target)", "X.ddCt", "-1*dCt", "Ct_inverted")),
+        *((name, "log") for name in ("Expression -ddCt", "Relative expression (40-Ct)")),
+        *((name, "ct") for name in ("Ct(target) - Ct(ref)", "Ct target - Ct GAPDH")),
         *((name, "ct") for name in ("Ct", "Cq Mean", "ΔCt", "ddCt", "Delta Delta Ct", "C\u0442", "Ct (gene - ref)")),
     ],
 )
@@ -98,6 +101,21 @@ def test_a_heading_says_whether_more_means_more(heading, scale, read_files):
     else:
         made.courses_by(data, rows)
     assert data.scale == ("log" if scale == "log" else "linear")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        lambda word: {f"{word}_values.csv": made.samples()},
+        lambda word: {"data.csv": f"Expression, as {word}\n" + made.samples().to_csv(index=False)},
+        lambda word: {"data.csv": made.long_form(made.samples()).assign(unit=word)},
+    ],
+    ids=["name", "title", "units"],
+)
+def test_a_caption_may_name_the_scale(files, read_files):
+    assert read_files(files("log2")).scale == "log" and read_files(files("growth log")).scale == "linear"
+    with pytest.raises(InputError, match="suggests Ct or ΔCt values"):
+        read_files(files("dCt"))
 
 
 def test_fractional_counts_are_evened_out_too(genome):

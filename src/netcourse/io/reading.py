@@ -70,7 +70,7 @@ def read(
         found, verdict = at_equal_totals(found, notes), ("linear", "counts at equal depth")
     data = time_courses(found, blocks, notes)
     data = replace(data, notes=(f"Layout: {found.layout}.", *dict.fromkeys(notes)))
-    verdict = verdict or recognise(data, found.quantity, Path(sources[0]).name if is_path(sources[0]) else "", origin)
+    verdict = verdict or recognise(data, found.quantity, found.captions, origin)
     data = with_targets(on_scale(data, *verdict, origin), blocks, found.by_condition)
     data = choose(data, choice, found.faults)
     if not data.nodes:

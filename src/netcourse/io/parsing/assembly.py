@@ -14,7 +14,7 @@ from netcourse.core.errors import InputError
 from netcourse.core.wording import listed
 from netcourse.io.parsing.design import CELLS_OTHERWISE, Design, crowding, design_of
 from netcourse.io.parsing.grouping import REMEDY, Group, experiments, first_row_of_each_time, has_one_protocol
-from netcourse.io.parsing.knockdowns import knockdowns_in
+from netcourse.io.parsing.knockdowns import knockdowns_in, protein_speller
 from netcourse.io.parsing.labels import Speller, codes, count_distinct, first_rows, occurrence, parts, speller
 from netcourse.io.parsing.limits import check_limit
 from netcourse.io.parsing.samples import Measurements
@@ -50,7 +50,9 @@ def time_courses(found: Measurements, drugs: Collection[str], notes: list[str]) 
     check_limit(sum(own.size for own in slots) * len(found.nodes), "values", "The study", remedy)
     courses = [_course(group, own, design, found) for group, own in zip(groups, slots, strict=True)]
     if "perturbed" not in design.samples.labels:
-        courses = _with_labelled_knockdowns(courses, groups, design, speller(found.nodes), speller(drugs), notes)
+        courses = _with_labelled_knockdowns(
+            courses, groups, design, protein_speller(found.nodes), speller(drugs), notes
+        )
     repeats = Counter(course.name for course in courses)
     named = (replace(c, name=f"{c.name} ({n})") if repeats[c.name] > 1 else c for n, c in enumerate(courses, 1))
     return TimeCourses(tuple(found.nodes), tuple(named), time_unit=design.time_unit, single_cells=cells)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from netcourse.core.arrays import Floats, Ints
-from netcourse.io.parsing import vocabulary
+from netcourse.io.parsing import names, vocabulary
 from netcourse.io.parsing.knockdowns import stated_knockdowns
-from netcourse.io.parsing.labels import Labels, codes, first_rows, folded, mapped, spellings
+from netcourse.io.parsing.labels import Labels, as_labels, codes, count_distinct, first_rows, folded, mapped, spellings
 from netcourse.io.parsing.numbers import is_missing
 from netcourse.io.parsing.samples import Measurements, Samples, joined
 from netcourse.io.parsing.times import in_one_unit
@@ -58,7 +58,8 @@ def design_of(found: Measurements, notes: list[str]) -> Design:
     times, unit = in_one_unit(samples["time"], samples.place, vocabulary.time_unit(headings.get("time", "")))
     label = {role: _in_one_case(samples[role]) for role in ("experiment", "context", "replicate", "batch", "subject")}
     label["batch"] = mapped(lambda batch: "" if is_missing(batch) else batch, label["batch"])
-    others = {heading: _in_one_case(labels) for heading, labels in samples.others.items()}
+    label["experiment"] = _without_times(label["experiment"], times)
+    others = {heading: _without_times(_in_one_case(own), times) for heading, own in samples.others.items()}
     if "sample" in samples.labels and "experiment" not in samples.labels and _are_followed(samples["sample"], times):
         others[headings["sample"]] = _in_one_case(samples["sample"])
     tracked = "cell" in samples.labels and _are_followed(samples["cell"], times)
@@ -97,6 +98,15 @@ def _in_one_case(labels: Labels) -> Labels:
     if len(set(map(folded, distinct))) == len(distinct):
         return labels
     return mapped(spellings(labels).__getitem__, labels)
+
+
+def _without_times(labels: Labels, times: Floats) -> Labels:
+    """Groups are often named with their time, as in EGF_2h."""
+    distinct = labels[first_rows(numbers := codes(labels))].tolist()
+    if not names.designs(distinct[:1]) or count_distinct(numbers, times) > len(distinct):
+        return labels
+    named = names.designs(distinct)
+    return as_labels(own.experiment for own in named.values())[numbers] if len(named) == len(distinct) else labels
 
 
 def _are_followed(labels: Labels, times: Floats) -> bool:

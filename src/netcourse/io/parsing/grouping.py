@@ -54,9 +54,10 @@ def experiments(design: Design, copies: Bools, by_condition: bool, notes: list[s
     for heading, own in sorted(design.others.items()):
         groups = _by_setting(groups, heading, own, design, notes)
     groups = [part for group in groups for part in _by_treatment(group, design, copies, by_condition)]
-    if "sample" in design.samples.labels and not design.cells and any(_has_twins(group, design) for group in groups):
+    if "sample" in design.samples.labels and not design.cells:
         stems = mapped(names.stem, design.samples["sample"])
-        groups = _by_setting(groups, "", stems, design, notes)
+        if any(_hides_groups(group.rows, stems, design) for group in groups):
+            groups = _by_setting(groups, "", stems, design, notes)
     if design.cells or by_condition:
         return groups
     return [part for group in groups for part in _by_run(group, design, copies, notes)]
@@ -137,9 +138,11 @@ def _by_setting(groups: list[Group], heading: str, labels: Labels, design: Desig
     ]
 
 
-def _has_twins(group: Group, design: Design) -> bool:
-    """Whether some samples have the same time and labels."""
-    return count_distinct(design.times[group.rows], design.replicate[group.rows]) < len(group.rows)
+def _hides_groups(rows: Ints, stems: Labels, design: Design) -> bool:
+    """Whether the samples' names differ in more than what the replicates' labels say."""
+    replicates, stems = design.replicate[rows], stems[rows]
+    twins = count_distinct(design.times[rows], replicates) < len(rows)
+    return twins or 1 < count_distinct(stems) < count_distinct(stems, replicates)
 
 
 def has_one_protocol(rows: Ints, design: Design) -> bool:

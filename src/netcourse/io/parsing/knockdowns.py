@@ -1,6 +1,7 @@
 """Which nodes were knocked down: as a column says, or as a label such as siRAF or RAF_KO does."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from netcourse.core.courses import natural_key
@@ -9,7 +10,8 @@ from netcourse.core.wording import listed
 from netcourse.io.parsing.labels import Labels, Speller, by_row, speller
 from netcourse.io.parsing.numbers import is_missing, parse_number
 from netcourse.io.parsing.samples import Samples
-from netcourse.io.parsing.vocabulary import KNOCKDOWN_AFTER, KNOCKDOWN_BEFORE, means_nothing, words
+from netcourse.io.parsing.selection import MAX_NODES
+from netcourse.io.parsing.vocabulary import KNOCKDOWN_AFTER, KNOCKDOWN_BEFORE, means_nothing, protein_of, words
 
 Perturbed = tuple[tuple[str, float | None], ...]
 """Each node with the fraction of it that is left, or None."""
@@ -34,14 +36,23 @@ def knockdowns_in(label: str, spell: Speller) -> tuple[list[str], str]:
     for candidates in spans:
         for start, end, first, last in candidates:
             name, whole = label[first:last], label[start:end]
-            node = spell(name)
+            named = [spell(name)] if spell(name) else list(map(spell, name.split("/")))
             # Without a separator or a change of case, the letters may belong to another word: SHP2, sham.
             set_off = not whole.isalnum() or not (whole.isupper() or whole.islower()) or len(name) > 2
-            if node and set_off and not spell(whole) and all(rest[start:end]):
-                nodes.append(node)
+            if all(named) and set_off and not spell(whole) and all(rest[start:end]):
+                nodes += named
                 rest[start:end] = [""] * (end - start)
                 break
     return nodes, _GUIDE.sub("", "".join(rest)).strip(" _+;,/&-") if nodes else label
+
+
+def protein_speller(nodes: Sequence[str]) -> Speller:
+    """A `speller` that also finds pRAF under RAF, if that is the protein's only site."""
+    spell, sites = speller(nodes), defaultdict(list)
+    for node in nodes if len(nodes) <= MAX_NODES else ():
+        sites[protein_of(node).casefold()].append(node)
+    sole = {protein: own[0] for protein, own in sites.items() if len(own) == 1}
+    return lambda name: spell(name) or sole.get(name.casefold(), "")
 
 
 def stated_knockdowns(samples: Samples, nodes: Sequence[str], cells: bool, notes: list[str]) -> tuple[Labels, Labels]:

@@ -19,6 +19,7 @@ _REPLICATE = re.compile(
 _BATCH = re.compile(r"(?<![^\W_])(?:batch|gel|plate)[ _.]?\w(?:\d*)(?![^\W_])", re.IGNORECASE)
 _LAST_PART = re.compile(r"(.*)[ _.(#-](\d+|[A-Ha-h]|I{1,3}|IV)\)?")
 _GLUED = re.compile(r"^((?:.*[ _.-])?(?:(?:T|ZT|CT)\d+|\d+(?:h|hr|min)))([A-C]|r(?:ep)?\d+)$", re.IGNORECASE)
+_FUSED = re.compile(r"(?<=[A-Za-z])(?=\d+(?:h|hr|hpi|min)(?![^\W_]))")
 _POINTED = re.compile(r"(.*\d)\.(\d)")
 _PREFIX = re.compile(r"^X(?=[\d.])|^(?i:(lfq|reporter)?.?intensity(.corrected)?|ibaq)(?=[ ._])")
 _COPY = re.compile(r"(.+?)(?:\.([1-9]\d?)|\.\.\.\d+)")
@@ -44,6 +45,9 @@ def designs(names: Sequence[str], decimal: str = ".") -> dict[int, Named]:
     for position, (name, copy) in enumerate(_copies(plain)):
         if named := _design(name, decimal):
             found[position] = named._replace(replicate=" ".join(filter(None, (named.replicate, copy))))
+    if not found and (apart := [_FUSED.sub("_", name) for name in names]) != list(names):
+        found = designs(apart, decimal)  # WT0h and WT2h hold times. So may MCF70h and MCF72h, but not 70 and 72.
+        return found if any(named.time.value == 0 for named in found.values()) else {}
     return _without_serials(found)
 
 
@@ -90,12 +94,14 @@ def _design(name: str, decimal: str) -> Named | None:
     name = re.sub(r"(\d ?[hH]) ?(\d)$", r"\1_\2", name)  # "2h 1" is a replicate, where "2h 30" has minutes.
     if time := parse_time(name, decimal=decimal):
         return Named(time)
-    name = _GLUED.sub(r"\1_\2", name)
+    name = _GLUED.sub(r"\1_\2", re.sub(r"(?<=\d)p(?=\d+(h|min))", ".", name))
     found = list(IN_NAME.finditer(name))
     found = [match for match in found if not match[0][-1].isdigit()] or found
     if len(found) != 1 or not (time := parse_time(re.sub(r"(?<=\d)\.(?=\D)|(?<=[a-z])\.", " ", found[0][0]))):
         return None
     before, after = name[: found[0].start()], name[found[0].end() :]
+    if re.search(r"(^|[ _(])[-−]$", before):
+        before, time = before[:-1], time._replace(value=-time.value)
     last = None if _REPLICATE.search(after) or _BATCH.search(after[-8:]) else _LAST_PART.fullmatch(after)
     if last and not last[2].isdigit() and _REPLICATE.search(before):
         last = None

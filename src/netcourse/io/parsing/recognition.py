@@ -1,5 +1,6 @@
 """Recognises what kind of quantity the values are, or asks."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from netcourse.core.arrays import Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError
-from netcourse.io.parsing.vocabulary import named_scale
+from netcourse.io.parsing.vocabulary import captioned_scale, named_scale
 
 GENES_FOR_DEPTH = 200
 """With fewer genes than this, a change in sequencing depth cannot be told from a change in the genes."""
@@ -28,8 +29,8 @@ class _Knockdown(NamedTuple):
     remaining: float
 
 
-def recognise(data: TimeCourses, quantity: str, file: str, origin: str) -> tuple[str, str]:
-    """The scale, and the reason for it. `quantity` is what the table calls its values, and `file` its name."""
+def recognise(data: TimeCourses, quantity: str, captions: Iterable[str], origin: str) -> tuple[str, str]:
+    """The scale, and the reason for it. `quantity` is what the table calls its values; `captions` count for less."""
     genes, data = len(data.nodes), _sample(data)
     samples = np.vstack([course.values.reshape(-1, len(data.nodes)) for course in data.courses])
     values = samples[np.isfinite(samples)]
@@ -41,8 +42,14 @@ def recognise(data: TimeCourses, quantity: str, file: str, origin: str) -> tuple
     named = {named_scale(heading) for heading in ([quantity] if quantity else data.nodes[:100])}
     if len(named) == 1 and (scale := named.pop()):
         return "log" if scale == "fold-change" and negative else scale, "going by the headings"
-    if (scale := named_scale(file)) == "log" and upper < _LARGEST_LOG and (genes >= _PANEL or not falling or low > 2):
-        return scale, "going by the file's name"
+    caption, scale = next(((own, scale) for own in captions if (scale := captioned_scale(own))), ("", ""))
+    if scale == "ct" and high <= _LARGEST_LOG and not falling:
+        raise InputError(
+            f"{origin}: {caption.strip()!r} suggests Ct or ΔCt values, of which a higher one means less. Give "
+            "--scale ct if they are, --scale log for −ΔCt, and otherwise --scale linear."
+        )
+    if scale == "log" and upper < _LARGEST_LOG and (genes >= _PANEL or not falling or low > 2):
+        return scale, f"going by {caption.strip()!r}"
     if negative > 0.25 and not falling:
         return "log", "many values are negative"
     if knockdowns and upper < _LARGEST_LOG and (verdict := _scale_of_knockdowns(knockdowns)):

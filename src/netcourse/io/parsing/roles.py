@@ -142,7 +142,7 @@ def _by_heading(table: Table, request: Request) -> Roles:
         roles[column] = request.role(table.headings[column]) or "ignore"
     guessed = frozenset(column for column, role in enumerate(roles) if not role)
     taken: dict[str, int] = {role: column for column, role in enumerate(roles) if role}
-    for (_, role), column in sorted((ranked_role(table.headings[column]), column) for column in guessed):
+    for (_, role), column in sorted((_suggested(table, column), column) for column in guessed):
         heading = table.headings[column]
         if role == "time" and heading in ("H", "MIN", "Min"):
             continue
@@ -158,6 +158,16 @@ def _by_heading(table: Table, request: Request) -> Roles:
         elif vocabulary.SETTING.fullmatch(words(heading)) and not _is_record(heading):
             roles[column] = "other"
     return Roles(table, roles, guessed)
+
+
+def _suggested(table: Table, column: int) -> tuple[int, str]:
+    """Thresholds in qPCR are fractions, so evenly spaced whole numbers under CT are circadian times."""
+    heading = table.headings[column]
+    if heading == "CT" and "time" not in map(vocabulary.role_of, table.headings):
+        cells = set(table.labels(column))
+        if all(map(str.isdigit, cells)) and len(set(np.diff(sorted(map(int, cells))))) == 1:
+            return 0, "time"
+    return ranked_role(heading)
 
 
 def _is_record(heading: str) -> bool:

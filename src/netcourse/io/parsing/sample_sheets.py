@@ -119,12 +119,15 @@ def _paired(sheet: Table, key: int, table: Table, own: list[str]) -> tuple[Ints,
 
 
 def _roles(sheet: Table, key: int, request: Request, timed: bool) -> Roles:
-    """The roles of a sheet's columns. Without times of their own, the samples' names may hold them."""
+    """The roles of a sheet's columns. Without times of their own, the names of samples or groups may hold them."""
     if describing_roles(sheet, request).roles[key] in ("other", "ignore", "node"):
         sheet = replace(sheet, known={**sheet.known, key: "sample"})
     if not timed and time_column(sheet, request) is None:
-        named = names.designs(sheet.labels(key).tolist()) if not sheet.is_numeric(key) else {}
-        if len(named) < len(sheet.rows):
+        columns = (
+            c for c in (key, *describing_roles(sheet, request).of("experiment", "other")) if not sheet.is_numeric(c)
+        )
+        said = (names.designs(sheet.labels(column).tolist()) for column in columns)
+        if (named := next((own for own in said if len(own) == len(sheet.rows)), None)) is None:
             raise InputError(
                 f"{sheet.origin} describes the samples, but has no column headed 'time'. Its headings are "
                 f"{listed(map(repr, sheet.headings))}. Add each sample's time, or give --column time=HEADING."

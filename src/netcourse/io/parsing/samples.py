@@ -110,6 +110,7 @@ class Measurements:
         censored: Which values are limits, as in `Course`.
         faults: For a node that cannot be used, why not. It matters only if the node is kept.
         quantity: What the file calls its values, such as "Ct".
+        captions: What else may say so: the names of files, titles above a table, and a column of units.
         by_condition: Whether each set of treatments is a course, and all start from shared samples, as in MIDAS.
         cells: Whether the source is one that usually holds single cells.
         depths: Each sample's total over all genes, if only some genes were read.
@@ -122,6 +123,7 @@ class Measurements:
     censored: Bools | None = None
     faults: dict[str, str] = field(default_factory=dict)
     quantity: str = ""
+    captions: tuple[str, ...] = ()
     by_condition: bool = False
     cells: bool = False
     depths: Floats | None = None

@@ -25,6 +25,8 @@ from netcourse.io.parsing.selection import Choice
 from netcourse.io.parsing.sheets import open_sheets
 from netcourse.io.parsing.table import Table
 
+_LINES_OF_TITLE = 3
+
 
 def is_path(source: Any) -> bool:
     """Whether a source is a file, rather than an object in memory."""
@@ -62,7 +64,16 @@ def gather(sources: list[Any], samples: Any, request: Request, choice: Choice, n
         parts |= _read_book(own, lines or sheet, request, notes)
     notes += [note for table in tables for note in table.notes]
     found = combine(_kept_apart(parts, notes) if len(parts) > 1 else list(parts.values()))
-    return in_one_case(replace(found, by_condition=all(table.format in formats.BY_CONDITION for table in parts)))
+    by_condition = all(table.format in formats.BY_CONDITION for table in parts)
+    return in_one_case(
+        replace(found, by_condition=by_condition, captions=_captions(sources[0], next(iter(parts)), found))
+    )
+
+
+def _captions(source: Any, table: Table, found: Measurements) -> tuple[str, ...]:
+    titles = [" ".join(row) for row in table.above] if len(table.above) <= _LINES_OF_TITLE else []
+    units = [own[0] for own in found.samples.others.values() if count_distinct(own) == 1]
+    return *units, *titles, table.name, Path(source).name if is_path(source) else ""
 
 
 def _is_anndata(source: Any) -> bool:

@@ -16,7 +16,7 @@ from netcourse.core.errors import InputError
 from netcourse.io.parsing.labels import Labels, by_row
 from netcourse.io.parsing.numbers import MISSING, is_missing, parse_measurement
 from netcourse.io.parsing.sheets import Column, taken, text_column, texts
-from netcourse.io.parsing.times import Time, is_steady_state, parse_time
+from netcourse.io.parsing.times import Time, parse_time, time_in_words
 from netcourse.io.parsing.vocabulary import time_unit, words
 from netcourse.io.writing import unescape
 
@@ -137,7 +137,7 @@ class Table:
         cells, unit = self.labels(column), time_unit(self.headings[column])
 
         def parse(row: int) -> Time:
-            if time := Time(np.inf, "") if is_steady_state(cells[row]) else parse_time(cells[row], unit, self.decimal):
+            if time := parse_time(cells[row], unit, self.decimal) or time_in_words(cells[row]):
                 return time
             if not self.decimal and parse_time(cells[row]):
                 raise self.fault(row, column)

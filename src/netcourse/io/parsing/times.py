@@ -65,9 +65,11 @@ def parse_time(cell: str, unit: str = "", decimal: str = ".") -> Time | None:
     return Time(value, UNITS[match["unit"]] if match and match["unit"] else unit) if np.isfinite(value) else None
 
 
-def is_steady_state(cell: str) -> bool:
-    """Whether a cell stands for the time at which nothing changes any more."""
-    return bool(_STEADY.fullmatch(cell.casefold()))
+def time_in_words(cell: str) -> Time | None:
+    """A baseline is at time 0, and a steady state at an infinite time."""
+    if cell.casefold() == "baseline":
+        return Time(0.0, "")
+    return Time(np.inf, "") if _STEADY.fullmatch(cell.casefold()) else None
 
 
 def in_one_unit(times: Labels, place: Callable[[int], str], preferred: str) -> tuple[Floats, str]:

@@ -44,7 +44,7 @@ SETTING = re.compile(rf"{GROUP.pattern}|temperature|temp|moi|age|diet|medium|run
 """Conditions that the experimenter chose, which may tell experiments apart."""
 
 BOOKKEEPING = re.compile(
-    r"(lane|row|column|col|position|index|unnamed|no|nr|number|order|date|year|passage|operator|file|qc"
+    r"(lane|row|column|col|position|index|unnamed|no|nr|number|order|date|year|visit|passage|operator|file|qc"
     r"|(note|comment|remark)s?( .*)?|(sample|batch|well|plate|run) \d+)( ?(id|no|nr|number|name)| \d+)?|"
 )
 """Records of how a sample was handled."""
@@ -71,7 +71,7 @@ SWITCH = PRESENT | {"0", "0.0", "false", "no", "n", "-", "−", ""}
 """The labels of a column that only says whether what heads it is `PRESENT`."""
 
 KNOCKDOWN_BEFORE = r"(?:si|sh|sg)(?:rna)?|crispri|ko|kd|δ|delta"
-KNOCKDOWN_AFTER = r"ko|kd|(?:si|sh|sg)(?:rna)?|rnai|crispri|knock[ -]?(?:out|down)|null|-/-|δ"
+KNOCKDOWN_AFTER = r"[dt]?ko|kd|(?:si|sh|sg)(?:rna)?|rnai|crispri|knock[ -]?(?:out|down)|null|-/-|δ"
 
 _PHOSPHO = re.compile(r"^(?:(?i:phospho)[-._ ]?|pp?[-._ ]|pp?(?=[A-Z])|P-)|[-._ (]+(?:p?[STY]|Ser|Thr|Tyr)\d+.*$")
 _REPLICATE_OF = re.compile(r"(?:(?P<name>.+?)[ _.(-]+)?(?:replicate|rep)[ _.]?(?P<number>\d+)\)?", re.IGNORECASE)
@@ -96,8 +96,10 @@ SCALE_NAMES = [
     ("log", r"(?<![a-z])(log(?!i)|ln\b|(npx|vst|rlog|voom|g?c?rma|a(rc)?sinh|lfc)(?![a-z]))"),
     ("linear", rf"2\s*(\^|\*\*)|(?<!\d)2[\s_.(]*[-−–.][\s_.(]*{_CT}|\brq\b"),
     ("fold-change", r"fold|\bfc\b"),
-    ("linear", r"rel(ative|\.)?[ _]?(expr|quant)"),
     ("log", rf"(^\W*?|[(\[]|\d\d\s*|max\w*\s*)[-−–][\s(]*{_CT}|(neg(ative)?|minus)[ _.]*{_CT}|\d\d[_.]{_CT}"),
+    ("log", rf"(ref|hk|house|gapdh|act[bi]|18s)\w*[)\]]?\s*[-−–][\s(]*{_CT}|[-−–]1\s*[*×x]\s*{_CT}|^x\.(?=[dδ]){_CT}"),
+    ("log", rf"\s[-−–]{_CT}|inver\w+[ _.]{_CT}|{_CT}[ _.(]+(inver|neg)"),
+    ("linear", r"rel(ative|\.)?[ _]?(expr|quant)"),
     ("ct", rf"(?<![a-z]){_CT}|c[tq]mean"),
     ("counts", r"num_?reads|(est|expected|raw|gene|read)[ _.]?counts?|salmon|kallisto"),
     ("linear", r"(?<![a-z])(tpm|[fr]pkm|cpm|mfi|lfq|[pnuµμm]g/ml)(?![a-z])"),
@@ -178,6 +180,19 @@ def named_scale(heading: str) -> str:
     ['ct', 'log', 'log', 'linear', 'fold-change']
     """
     return next((scale for scale, pattern in SCALE_NAMES if re.search(pattern, heading.casefold())), "")
+
+
+def captioned_scale(caption: str) -> str:
+    """The scale that a title or a file's name spells out. There, "log" alone may be a diary, and "CT" a time.
+
+    >>> [captioned_scale(name) for name in ("growth_log.csv", "Log2 intensities", "CT18.csv", "ddCt.xlsx")]
+    ['', 'log', '', 'ct']
+    """
+    return named_scale(
+        re.sub(
+            r"(?<![a-z])(log(?![ _-]?(2|1[0p]|[ct]pm|fc|ratio|norm|trans|count|expr))|c[tqp]\d)", "", caption.casefold()
+        )
+    )
 
 
 def is_annotation(heading: str) -> bool:
