@@ -22,20 +22,13 @@ def _widening(posterior: Posterior) -> float:
     return 1 + TUNING.widening * min(float(vagueness) / TUNING.vague_decay, 1)
 
 
-def _with_required_signs(posterior: Posterior, draws: Floats) -> Floats:
-    """A Gaussian reaches past 0, so draws of a ratio whose sign is required are reflected there."""
-    bound = np.flatnonzero(signs := posterior.prior.required_sign)
-    draws[:, bound] = signs[bound] * np.abs(draws[:, bound])
-    return draws
-
-
 def draw_dynamics(posterior: Posterior, rng: np.random.Generator) -> LinearDynamics:
     """The estimate, then draws. If the estimate is stable, unstable draws are passed over while others are left."""
     root, nodes = posterior.gaussian.root, posterior.samples.nodes
     # Predictions depend on what the data fixes best, and need less widening than the weights.
     steps = _widening(posterior) ** 0.75 * rng.standard_normal((2 * DRAWS, len(root))) @ root.T
     steps[0] = 0
-    point = posterior.coordinates.point(_with_required_signs(posterior, posterior.parameters + steps))
+    point = posterior.coordinates.point(posterior.prior.with_required_signs(posterior.parameters + steps))
     if posterior.coordinates.transitions:
         moves = point.weights.clip(0) * (1 - np.eye(nodes))
         point.weights[:] = moves - moves.sum(axis=1, keepdims=True) * np.eye(nodes)
@@ -60,7 +53,7 @@ def intervals(posterior: Posterior, rng: np.random.Generator) -> Floats:
     count, root = len(layout.entry), posterior.gaussian.root
     widening, marginals = _widening(posterior), posterior.marginals
     ratios = marginals._replace(spreads=widening * marginals.spreads).draw(rng, _INTERVAL_DRAWS)[:, :count]
-    ratios = _with_required_signs(posterior, ratios)
+    ratios = posterior.prior.with_required_signs(ratios)
     if transitions:
         rates = layout.spread(reference * rng.permuted(ratios, axis=0).clip(0))
     else:

@@ -119,6 +119,12 @@ class Prior:
         """The sign to which each rate is bound, or 0."""
         return self.of_rates(self.known.sign * self.known.required)
 
+    def with_required_signs(self, draws: Floats) -> Floats:
+        """A Gaussian reaches past 0, so draws of a rate whose sign is required are reflected there, in place."""
+        bound = np.flatnonzero(self.required_sign)
+        draws[:, bound] = self.required_sign[bound] * np.abs(draws[:, bound])
+        return draws
+
     @cached_property
     def _stated(self) -> Floats:
         return self.of_rates(self.known.stated, np.nan)
