@@ -1,21 +1,24 @@
 """Communities, in which each species grows in proportion to its abundance and may be absent."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from netcourse.core.arrays import Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.errors import InputError
 from netcourse.core.findings import UNSETTLED, Finding
 from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
-from netcourse.core.observation import without_copies
+from netcourse.core.observation import check_measured, without_copies
 from netcourse.core.prediction.courses import are_amounts
+from netcourse.methods._checks import checked
 from netcourse.methods.community.census import Census
 from netcourse.methods.community.fit import CommunityFit
 from netcourse.methods.community.tuning import TUNING
-from netcourse.methods.linear.samples import Samples, check_measured, check_size
+from netcourse.methods.linear.samples import check_size
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +31,7 @@ _SHARES = Finding(
     "shares",
     "note",
     "The species add up to a constant, so only differences in growth can be seen. An effect that a species has on "
-    "all others alike is invisible. Multiply the shares by a measured total if you have one.",
+    "all others alike is invisible, and no edge is certain. Multiply the shares by a measured total if you have one.",
 )
 _POOLED = Finding("pooled", "note", "All contexts were fitted as one community. The method bayes tells them apart.")
 
@@ -42,6 +45,7 @@ def infer(
     forbidden: Pairs = (),
     likely: Pairs = (),
     prior: pd.DataFrame | None = None,
+    checks: bool = True,
 ) -> Network:
     """Fit dx_i/dt = x_i (growth_i + Σ a_ij x_j + effects u), the generalised Lotka-Volterra equations.
 
@@ -52,32 +56,55 @@ def infer(
         regulators: The only nodes that act on others.
         required, forbidden, likely: Edges, as (source, target) or (source, target, sign), that are known or expected.
         prior: A map of expected edges, with the columns `source`, `target` and perhaps `score` and `sign`.
+        checks: Whether to make the reality checks, and to lower the scores where they fail.
     """
-    check(data)
-    known = EdgePrior.of(data, regulators, required, forbidden, likely, prior)
-    return _network(CommunityFit(Census.of(without_copies(data)), known), known, rng)
+    _check(data)
+    return fit(data, rng, EdgePrior.of(data, regulators, required, forbidden, likely, prior), checks)
 
 
-def check(data: TimeCourses) -> None:
+def fit(data: TimeCourses, rng: np.random.Generator, known: EdgePrior, checks: bool) -> Network:
+    """`infer`, given the prior knowledge as one value."""
+    network = replace(_network(CommunityFit(Census.of(without_copies(data)), known), known, rng), data=data)
+    return checked(network, known, refit) if checks else network
+
+
+def refit(data: TimeCourses, known: EdgePrior) -> Network:
+    """A fit without checks, to a part of some data."""
+    _check(data)
+    return fit(data, np.random.default_rng(0), known, checks=False)
+
+
+def may_suit(data: TimeCourses) -> bool:
+    """Whether the data can be fitted, and its nodes range as widely as things do that multiply."""
+    try:
+        _check(data)
+    except InputError:
+        return False
+    levels = np.vstack([course.mean * ~data.held(course) for course in data.courses])
+    ends = np.array([np.quantile(each[each > 0], [0.02, 0.98]) for each in levels.T if (each > 0).any()])
+    return bool(np.median(ends[:, 1] / ends[:, 0]) > TUNING.least_range)
+
+
+def _check(data: TimeCourses) -> None:
     """Refuse data that is no community's, or too large."""
     check_size(data, "lotka-volterra", MOST_NODES, _MOST_DERIVATIVES)
     if not are_amounts(data) or data.single_cells:
         raise InputError("lotka-volterra needs abundances, which are no logarithms and never negative. Use bayes.")
     if drugs := [label for label in data.treatments if data.targets.get(label)]:
         raise InputError(f"lotka-volterra cannot fit a drug that blocks a node, as {drugs[0]} does. Use bayes.")
-    check_measured(Samples.of(data))
+    check_measured(data)
     for course in data.courses:
         for node, left in course.perturbed.items():
             if left != 0 and not course.counts[:, data.index(node)].any():
                 raise InputError(f"{node} is perturbed but not measured in {course.name!r}. Give its abundances.")
-    if not any(course.mean[1:, ~data.held(course)].any(where=course.counts[1:, ~data.held(course)] > 0) for course in data.courses):
+    if not any((course.mean[1:, ~data.held(course)] > 0).any() for course in data.courses):
         raise InputError("No species is there after the first time, so there is nothing to fit.")
 
 
 def _network(fit: CommunityFit, known: EdgePrior, rng: np.random.Generator) -> Network:
     census, marginals, nodes = fit.census, fit.marginals, len(known.nodes)
 
-    def per_edge(values: np.ndarray) -> np.ndarray:
+    def per_edge(values: Floats) -> Floats:
         return fit.layout.spread(values)[..., :nodes]
 
     steps = rng.standard_normal((1 + _DRAWS, len(fit.parameters))) @ np.linalg.cholesky(fit.covariance).T
@@ -89,8 +116,9 @@ def _network(fit: CommunityFit, known: EdgePrior, rng: np.random.Generator) -> N
     lower, upper = typical * fit.units[:, :nodes] * per_edge(np.quantile(drawn, [0.025, 0.975], axis=0))
     # Species that never met say nothing of each other.
     unidentified = ~((census.counts[1:] > 0).any(axis=0).T @ census.levels.any(axis=0)) & ~known.required
-    exists = np.where(known.required, 1, per_edge(marginals.exists))
-    sure = (exists > 0.5) & (per_edge(marginals.sure) > TUNING.sure_sign * exists)
+    trust = TUNING.trust_in_shares if census.shares else 1
+    exists = np.where(known.required, 1, trust * per_edge(marginals.exists))
+    sure = (exists > 0.5) & (per_edge(marginals.sure) > TUNING.sure_sign * per_edge(marginals.exists))
     diagnostics = {
         "model": "shares" if census.shares else "abundances",
         "converged": fit.converged,

@@ -80,7 +80,7 @@ class Treatment(NamedTuple):
 
 def gives_probabilities(network: Network) -> bool:
     """Whether a score is the probability of its edge, and not only a rank."""
-    return network.linked is not None or network.diagnostics.get("method") in ("bayes", "dlmra-ml")
+    return network.linked is not None or network.diagnostics.get("method") in ("bayes", "dlmra-ml", "lotka-volterra")
 
 
 def score_text(score: float, probability: bool) -> str:

@@ -23,6 +23,8 @@ class Tuning:
     tail_freedom: float = 5.0  # of Student's t, for measurements and for shocks to growth
 
     sure_sign: float = 0.95
+    trust_in_shares: float = 0.85  # so many of the surest edges are true when simulated abundances become shares
+    least_range: float = 20.0  # the factor over which a typical species ranges, below which `auto` tries no community
 
 
 TUNING = Tuning()
