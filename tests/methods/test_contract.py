@@ -17,10 +17,11 @@ COLUMNS = ["source", "target", "weight", "lower", "upper", "score", "called"]
 
 
 def usual(method):
-    """A vehicle and a perturbation of each node; dynamic MRA needs two strengths of each."""
+    """A vehicle and a perturbation of each node. Dynamic MRA needs two strengths, and a community positive levels."""
     options = {"remaining": [0, 0.5]} if method == "mra-dynamic" else {"remaining": 0.5}
     rng = np.random.default_rng(1)
-    return add_noise(MODELS.load("random-linear")(rng, nodes=3, **options).data, rng, 0.05)
+    data = add_noise(MODELS.load("random-linear")(rng, nodes=3, **options).data, rng, 0.05)
+    return with_values(np.abs)(data) if method == "lotka-volterra" else data
 
 
 def each_course(data, change):
@@ -54,6 +55,24 @@ AWKWARD = {
 }
 
 
+_FEW_TIMES = {"three times", "two times", "nothing but zeros"}
+_NOT_MRA = {"an unmeasured node", "one course", "no vehicle", "one node", "treatments"}
+REFUSED = {
+    "auto": {"an unmeasured node"},
+    "bayes": {"an unmeasured node"},
+    "dlmra": {"an unmeasured node"},
+    "dlmra-ml": {"an unmeasured node"},
+    "lotka-volterra": {"an unmeasured node", "nothing but zeros", "log ratios"},
+    "lasso": {"an unmeasured node", "two times"},
+    "random-forest": {"an unmeasured node", "two times"},
+    "spearman": set(),
+    "mra-direct": _NOT_MRA | {"two times"},
+    "mra-dynamic": _NOT_MRA,
+    **dict.fromkeys(["stepwise", "pls-bartlett", "pls-broken-stick", "tsni-integral", "td-aracne"], _FEW_TIMES),
+}
+"""Our methods refuse these designs and accept all others. A method from another package may do either."""
+
+
 def check_form(network, data):
     assert list(network.edges.columns[:7]) == COLUMNS
     assert len(network.edges) == len(data.nodes) ** 2
@@ -84,8 +103,10 @@ def test_an_awkward_design_works_or_is_refused_in_words(method, design):
     try:
         network = netcourse.infer(data, method)
     except InputError as refusal:
+        assert design in REFUSED.get(method, AWKWARD), refusal
         assert len(str(refusal).split()) > 5
     else:
+        assert design not in REFUSED.get(method, ())
         check_form(network, data)
 
 

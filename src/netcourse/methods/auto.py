@@ -1,4 +1,4 @@
-"""The default method: dlmra-ml where the design and the fit bear out a linear model, and bayes elsewhere."""
+"""The default method: dlmra-ml if a linear model holds, lotka-volterra if that predicts best, and otherwise bayes."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -8,10 +8,14 @@ import numpy as np
 
 from netcourse.core.courses import TimeCourses
 from netcourse.core.dynamics import noise_variance
+from netcourse.core.errors import InputError
 from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
 from netcourse.core.observation import prepared
-from netcourse.methods import bayes, dlmra_ml
+from netcourse.core.parallel import thread_map
+from netcourse.core.prediction.validation import error_ratio, on_unseen
+from netcourse.core.resampling import held_back
+from netcourse.methods import bayes, dlmra_ml, lotka_volterra
 from netcourse.methods._checks import checked
 from netcourse.methods.linear.proportions import Model
 
@@ -20,6 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_LINEAR_NODES = 20
 _FEWEST_TO_COMPARE = 8  # times a course; with fewer, bayes cannot tell measurement noise from noise in the rates
+_MOST_PREDICTED = 24
 _NOISIER = 1.75  # on simulated linear networks, few linear fits exceed this ratio
 
 
@@ -39,7 +44,7 @@ def infer(
 
     Args:
         model: "transitions" for proportions of states, or "open". "auto" takes transitions if the nodes sum to a
-            constant and that model predicts the data as well.
+            constant and that model predicts the data as well, and alone considers a community.
         regulators: The only nodes that act on others.
         required, forbidden, likely: Edges, as (source, target) or (source, target, sign), that are known or expected.
         prior: A pathway map, with the columns `source`, `target` and perhaps `score` and `sign`.
@@ -53,6 +58,9 @@ def infer(
     if linear:
         reason = "the nodes are shares of a whole"
     elif reason := _against_design(data) or _against_fit(linear := dlmra_ml.open_system(data, rng, known), known):
+        if model == "auto" and _is_community(data, known):
+            reason = "growth in proportion to abundance predicts withheld experiments best"
+            return _chosen(lotka_volterra.fit(data, rng, known, checks), "lotka-volterra", reason)
         return _chosen(bayes.fit(data, rng, known, checks), "bayes", reason)
     else:
         reason = "every node is perturbed and a linear model fits within the noise"
@@ -82,6 +90,21 @@ def _against_fit(linear: Network, known: EdgePrior) -> str:
     # Without replicates, a linear fit can take its own misfit for noise. A saturating one then finds much less.
     saturating = bayes.rough_fit(prepared(data).on_scale(linear.fitted_scale), known)
     return "a linear model leaves far more unexplained" * (_noise(linear) > _NOISIER * _noise(saturating))
+
+
+def _is_community(data: TimeCourses, known: EdgePrior) -> bool:
+    """Whether lotka-volterra predicts every fifth experiment from the others better than bayes does."""
+    if not (lotka_volterra.may_suit(data) and (splits := held_back(data, ()))):
+        return False
+    seen, unseen = splits[0]
+    try:
+        fits = thread_map(
+            lambda method: method(seen, np.random.default_rng(0), known, False), [lotka_volterra.fit, bayes.fit]
+        )
+    except InputError:  # such as a node that only the withheld experiments measured
+        return False
+    community, other = (error_ratio(on_unseen(fit, unseen, _MOST_PREDICTED)) for fit in fits)
+    return community < other
 
 
 def _noise(network: Network) -> float:

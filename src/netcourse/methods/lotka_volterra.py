@@ -58,20 +58,16 @@ def infer(
         prior: A map of expected edges, with the columns `source`, `target` and perhaps `score` and `sign`.
         checks: Whether to make the reality checks, and to lower the scores where they fail.
     """
-    _check(data)
     return fit(data, rng, EdgePrior.of(data, regulators, required, forbidden, likely, prior), checks)
 
 
 def fit(data: TimeCourses, rng: np.random.Generator, known: EdgePrior, checks: bool) -> Network:
     """`infer`, given the prior knowledge as one value."""
-    network = replace(_network(CommunityFit(Census.of(without_copies(data)), known), known, rng), data=data)
-    return checked(network, known, refit) if checks else network
-
-
-def refit(data: TimeCourses, known: EdgePrior) -> Network:
-    """A fit without checks, to a part of some data."""
     _check(data)
-    return fit(data, np.random.default_rng(0), known, checks=False)
+    network = replace(_network(CommunityFit(Census.of(without_copies(data)), known), known, rng), data=data)
+    if not checks:
+        return network
+    return checked(network, known, lambda part, about: fit(part, np.random.default_rng(0), about, checks=False))
 
 
 def may_suit(data: TimeCourses) -> bool:

@@ -75,7 +75,9 @@ class Census:
 
         In each period a species' growth may change in all courses alike, as under a diet that nobody recorded.
         """
-        starts = np.array([course.times[0] for course in self.data.courses]) + self.steps.cumsum(axis=0) - self.steps / 2
+        starts = (
+            np.array([course.times[0] for course in self.data.courses]) + self.steps.cumsum(axis=0) - self.steps / 2
+        )
         middles = np.unique(starts[self.steps > 0].astype(np.float32))
         most = TUNING.most_common_shifts // len(self.limits) * (len(self.held) > 1)
         ends = [part[-1] for part in np.array_split(middles, max(min(most, len(middles)), 1))]

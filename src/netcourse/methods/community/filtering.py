@@ -19,6 +19,7 @@ from netcourse.methods.community.tuning import TUNING
 
 _PARTS = 2  # of a step, in each of which the derivatives take the equations for linear
 _CEILING = 1e3  # times its typical abundance, past which a species has run away
+_STEEPEST = 10.0  # bounds the derivatives within a part, where a poor first guess explodes
 _ROUGH = 10.0  # the integrator's errors are judged against so many times the limit of detection
 
 
@@ -72,9 +73,15 @@ class _Update(NamedTuple):
 
 
 class Filtered(NamedTuple):
-    """One pass. `gram` is [J e]ᵀ[J e], for the whitened prediction errors e and their derivatives J by the rates."""
+    """One pass.
+
+    Attributes:
+        gram: [J e]ᵀ[J e], for the whitened prediction errors e and their derivatives J by the rates.
+        by_course: Each course's part of its rows for the growth rates, shape (courses, nodes, rates + 1).
+    """
 
     gram: Floats
+    by_course: Floats
     updates: list[_Update]
 
     def noise(self, census: Census, noise: Noise, dilution: float) -> Noise:
@@ -100,12 +107,12 @@ class Filtered(NamedTuple):
 
 
 def filtered(census: Census, dynamics: CommunityDynamics, noise: Noise) -> Filtered:
-    """The derivatives are by the flattened matrix [interactions growth effects] of one draw, under the census' inputs."""
+    """One draw, with growth rates for each course. The derivatives are by [interactions growth effects], flattened."""
     (courses, nodes), identity = census.held.shape, np.eye(len(census.limits))
     size, usual_step = nodes * (nodes + 1 + census.inputs.shape[2]), census.usual_step
     logs, covariance = census.logs[0], TUNING.unknown_variance * identity * ~census.held[:, np.newaxis]
     slopes, gram, updates = np.zeros((courses, nodes, size)), np.zeros((size + 1, size + 1)), []
-    transition = shocks = 0 * covariance
+    by_course, transition, shocks = np.zeros((courses, nodes, size + 1)), 0 * covariance, 0 * covariance
     for time, (measured, counts) in enumerate(zip(census.logs, census.counts, strict=True)):
         if time:
             logs, transition, by_rate = _step(census, dynamics, time - 1, logs)
@@ -122,7 +129,9 @@ def filtered(census: Census, dynamics: CommunityDynamics, noise: Noise) -> Filte
         spread = covariance * both + identity * variances[:, np.newaxis]
         spread += noise.loading * loading[:, np.newaxis] * loading[..., np.newaxis]
         whitener = np.linalg.inv(np.linalg.cholesky(spread)) * both
-        rows = (whitener @ np.dstack([slopes, errors]))[seen]
+        rows = whitener @ np.dstack([slopes, errors])
+        by_course += rows[..., nodes : size : size // nodes].mT @ rows
+        rows = rows[seen]
         gram += rows.T @ rows
         precision = whitener.mT @ whitener
         gain = covariance @ precision
@@ -130,7 +139,7 @@ def filtered(census: Census, dynamics: CommunityDynamics, noise: Noise) -> Filte
         covariance = covariance - gain @ covariance
         covariance = (covariance + covariance.mT) / 2
         updates.append(_Update(transition, shocks, precision, gain, errors, loading))
-    return Filtered(gram, updates)
+    return Filtered(gram, by_course, updates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +158,10 @@ class _Courses:
         return self.dynamics.jacobians(states, self.doses) * (self.durations * self.free)[..., np.newaxis]
 
 
+def _fractions(levels: Floats) -> Floats:
+    return np.asarray(levels / (levels.sum(axis=1, keepdims=True) + 1e-300))
+
+
 @np.errstate(all="ignore")
 def _step(census: Census, dynamics: CommunityDynamics, time: int, logs: Floats) -> tuple[Floats, Floats, Floats]:
     """The next logarithms, and their derivatives by these and by the rates (courses, nodes, targets, columns)."""
@@ -156,9 +169,11 @@ def _step(census: Census, dynamics: CommunityDynamics, time: int, logs: Floats) 
     system = _Courses(dynamics, census.inputs[time], census.steps[time, :, np.newaxis] / _PARTS, free)
     ceiling = _CEILING * census.typical
     levels = np.where(free, np.exp(logs) - limits, census.levels[time : time + 2].mean(axis=0)).clip(0, ceiling)
-    if census.shares:
-        levels *= census.levels[time].sum(axis=1, keepdims=True) / (levels.sum(axis=1, keepdims=True) + 1e-300)
     transition = identity * free[:, np.newaxis]
+    if census.shares:
+        levels = _fractions(levels) * census.levels[time].sum(axis=1, keepdims=True)
+        shifted = levels + limits
+        transition -= (_fractions(levels) / shifted)[..., np.newaxis] * (shifted * free)[:, np.newaxis]
     by_rate = np.zeros((*transition.shape, len(limits) + 1 + system.doses.shape[1]))
     for _ in range(_PARTS):
         after = advance(system, levels, 1, np.maximum(_ROUGH * limits, 1e-6 * census.typical))
@@ -167,12 +182,10 @@ def _step(census: Census, dynamics: CommunityDynamics, time: int, logs: Floats) 
         middle = (shifted - limits).clip(0) * (levels + after > 0)
         jacobians = system.jacobians(middle) * shifted[:, np.newaxis] / shifted[..., np.newaxis]
         jacobians -= identity * (system.rates(middle) / shifted)[..., np.newaxis]
-        integral = integrated_exponential(jacobians, 1)
-        moved = np.nan_to_num(identity + integral @ jacobians).clip(-_ROUGH, _ROUGH)
-        relative = identity - census.shares * middle[:, np.newaxis] / (middle.sum(axis=1)[:, None, None] + 1e-300)
-        by_growth = np.nan_to_num(integral).clip(-_ROUGH, _ROUGH) @ (
-            (system.durations * free * middle / shifted)[..., np.newaxis] * relative
-        )
+        integral = np.nan_to_num(integrated_exponential(jacobians, 1)).clip(-_STEEPEST, _STEEPEST)
+        moved = (identity + integral @ jacobians).clip(-_STEEPEST, _STEEPEST)
+        relative = identity - census.shares * _fractions(middle)[:, np.newaxis]
+        by_growth = integral @ ((system.durations * free * middle / shifted)[..., np.newaxis] * relative)
         sources = np.column_stack([middle, np.ones(len(middle)), system.doses])
         by_rate = (moved @ by_rate.reshape(*middle.shape, -1)).reshape(by_rate.shape)
         by_rate += by_growth[..., np.newaxis] * sources[:, np.newaxis, np.newaxis]

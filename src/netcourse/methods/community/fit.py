@@ -1,7 +1,9 @@
 """The posterior of a community's rates: Gauss-Newton steps between updates of the noise and of the sparse prior."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import inv
@@ -17,12 +19,23 @@ from netcourse.methods.linear.prior import Marginals, Prior
 from netcourse.methods.linear.problem import Layout
 
 
+class Shifts(NamedTuple):
+    """Changes in growth that no edge explains, with a column a species, and how much each species' shifts vary."""
+
+    values: Floats
+    variances: Floats
+
+    def learnt(self, means: Floats, uncertainty: Floats) -> Floats:
+        """Better variances, from the posterior means and variances of the values (MacKay's update)."""
+        return pooled_variances((means**2).sum(axis=0), (1 - uncertainty / self.variances).sum(axis=0), self.variances)
+
+
 class CommunityFit:
     """Parameters are the allowed entries of [interactions growth effects], in `units`. It is fitted when it is made.
 
     Attributes:
         marginals, covariance: Each parameter's posterior, and that of the Gaussian that stands for their joint one.
-        shifts, shift_variances: What each species' growth gains in each of the census' periods, and how much that varies.
+        common, own: What growth gains in each of the census' periods, and in each course.
     """
 
     marginals: Marginals
@@ -36,10 +49,12 @@ class CommunityFit:
         self.prior = Prior.of(self.layout, known, transitions=False, logs=True)
         # At first every species grows logistically towards its typical abundance.
         self.parameters = (np.eye(1, allowed.shape[1], nodes) - np.eye(*allowed.shape)).flat[self.layout.entry]
-        self.shifts = np.zeros((nodes, census.inputs.shape[2] - treatments))
-        self.shift_variances = np.full(nodes, TUNING.first_common_shift**2)
+        self.common, self.own = (
+            Shifts(np.zeros((rows, nodes)), np.full(nodes, TUNING.first_shift**2))
+            for rows in (census.inputs.shape[2] - treatments, len(census.held))
+        )
         self.converged, self.rounds = False, 0
-        present = self._filtered(np.append(self.parameters, self.shifts))
+        present = self._filtered(np.append(self.parameters, self.common.values), self.own.values)
         while not self.converged and self.rounds < TUNING.most_rounds:
             present = self._round(present)
             self.rounds += 1
@@ -71,46 +86,70 @@ class CommunityFit:
             noise=np.array([additive, proportional]),
         )
 
-    def _filtered(self, unknowns: Floats) -> Filtered:
-        """The unknowns are the parameters and then the shifts."""
-        dynamics = self.dynamics(unknowns[np.newaxis])
-        shifts = unknowns[len(self.parameters) :].reshape(1, *self.shifts.shape) * self._speed
-        effects, arrivals = np.dstack([dynamics.effects, shifts]), np.hstack([dynamics.arrivals, 0 * self.shifts])
-        return filtered(self.census, replace(dynamics, effects=effects, arrivals=arrivals), self.noise)
+    def _filtered(self, shared: Floats, own: Floats) -> Filtered:
+        """`shared` is the parameters and then the common shifts."""
+        dynamics = self.dynamics(shared[np.newaxis])
+        common = shared[len(self.parameters) :].reshape(1, *self.common.values.shape[::-1]) * self._speed
+        shifted = replace(
+            dynamics,
+            growth=dynamics.growth + own * self._speed,
+            effects=np.dstack([dynamics.effects, common]),
+            arrivals=np.hstack([dynamics.arrivals, 0 * common[0]]),
+        )
+        return filtered(self.census, shifted, self.noise)
 
-    def _normal_equations(self, gram: Floats) -> tuple[Floats, Floats]:
-        """The information on the unknowns, and the gradient of the log likelihood."""
-        nodes, columns = self.layout.shape
-        places = np.arange(len(gram) - 1).reshape(nodes, -1)
-        entry = np.append(places[:, :columns].flat[self.layout.entry], places[:, columns:])
-        units = np.append(self.units.flat[self.layout.entry], np.full(self.shifts.size, self._speed))
-        return gram[np.ix_(entry, entry)] * np.outer(units, units), gram[-1, entry] * units
+    def _linearised(self, present: Filtered) -> tuple[Floats, Floats, Floats]:
+        """[J e]ᵀ[J e] by the shared unknowns, with each course's own shifts integrated out.
+
+        Also, for those shifts, their covariance if the shared unknowns were known, and the rows [B s] for which their
+        best step is s - B times the shared one.
+        """
+        (nodes, columns), count = self.layout.shape, len(present.gram) - 1
+        places = np.arange(count).reshape(nodes, -1)
+        entry = np.concatenate([places[:, :columns].flat[self.layout.entry], places[:, columns:].ravel(), [count]])
+        units = np.concatenate([self.units.flat[self.layout.entry], np.full(self.common.values.size, self._speed), [1]])
+        information = present.by_course[..., places[:, nodes]] * self._speed**2
+        covariance = np.asarray(np.linalg.inv(information + np.diag(1 / self.own.variances)), float)
+        coupling = present.by_course[..., entry] * units * self._speed
+        coupling[..., -1] -= self.own.values / self.own.variances
+        solved = covariance @ coupling
+        gram = present.gram[np.ix_(entry, entry)] * np.outer(units, units)
+        return gram - np.vstack(list(coupling)).T @ np.vstack(list(solved)), covariance, solved
 
     def _round(self, present: Filtered) -> Filtered:
-        count, prior, unknowns = len(self.parameters), self.prior, np.append(self.parameters, self.shifts)
-        information, gradient = self._normal_equations(present.gram)
-        pull, of_shifts = gradient + information @ unknowns, np.repeat(1 / self.shift_variances, self.shifts.shape[1])
+        count, prior, shared = len(self.parameters), self.prior, np.append(self.parameters, self.common.values.T)
+        gram, own_covariance, solved = self._linearised(present)
+        information, of_common = gram[:-1, :-1], np.repeat(1 / self.common.variances, len(self.common.values))
+        pull = gram[-1, :-1] + information @ shared
 
         def gaussian() -> tuple[Floats, Floats]:
-            covariance = inv(information + np.diag(np.append(prior.precision, of_shifts)), assume_a="pos")
-            return covariance @ (pull + np.append(prior.shift, 0 * of_shifts)), covariance
+            covariance = inv(information + np.diag(np.append(prior.precision, of_common)), assume_a="pos")
+            return covariance @ (pull + np.append(prior.shift, 0 * of_common)), covariance
 
         mean, covariance = gaussian()
         for _ in range(TUNING.prior_sweeps * (self.rounds >= TUNING.rounds_before_prior)):
             self.marginals = prior.update(mean[:count], covariance.diagonal()[:count])[0]
             mean, covariance = gaussian()
-        step, variances, self.covariance = mean - unknowns, covariance.diagonal(), covariance[:count, :count]
+        step, variances, self.covariance = mean - shared, covariance.diagonal(), covariance[:count, :count]
         moved = np.quantile((np.abs(step) / np.sqrt(variances + 1 / (1 + information.diagonal())))[:count], 0.9)
         self.converged = bool(self.rounds > 2 * TUNING.rounds_before_prior and moved < TUNING.settled_step)
 
-        # MacKay's update, with each species drawn towards the others.
-        squares, freedom = np.reshape([mean[count:] ** 2, 1 - variances[count:] * of_shifts], (2, *self.shifts.shape))
-        self.shift_variances = pooled_variances(squares.sum(axis=1), freedom.sum(axis=1), self.shift_variances)
+        def by_period(unknowns: Floats) -> Floats:
+            return unknowns[count:].reshape(self.common.values.shape[::-1]).T
+
+        own_step, slopes = solved @ np.append(-step, 1), solved[..., :-1]
+        own_variances = own_covariance.diagonal(0, 1, 2) + np.vecdot(slopes @ covariance, slopes)
         values, used = np.count_nonzero(self.census.counts[1:]), np.sum(covariance * information)
+        used += np.sum(1 - own_covariance.diagonal(0, 1, 2) / self.own.variances)
         self.noise = present.noise(self.census, self.noise, max(1 - used / values, 0.2))
+        trial = present
         for fraction in (0.7, 0.3, 0.1, 0):
-            trial = self._filtered(moved_to := unknowns + fraction * step)
-            if trial.gram[-1, -1] < 1.5 * max(present.gram[-1, -1], values):
-                break
-        self.parameters, self.shifts = moved_to[:count], moved_to[count:].reshape(self.shifts.shape)
+            reached, own = shared + fraction * step, self.own.values + fraction * own_step
+            with suppress(np.linalg.LinAlgError):  # a step into explosive growth breaks the filter
+                if (trial := self._filtered(reached, own)).gram[-1, -1] < 1.5 * max(present.gram[-1, -1], values):
+                    break
+        self.parameters = reached[:count]
+        learnt = self.common.learnt(by_period(mean), by_period(variances))
+        self.common = Shifts(by_period(reached), np.maximum(learnt, TUNING.least_common_shift**2))
+        self.own = Shifts(own, self.own.learnt(self.own.values + own_step, own_variances))
         return trial

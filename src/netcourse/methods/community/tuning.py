@@ -14,7 +14,8 @@ class Tuning:
     reference_speed: float = 0.4  # the unit of the rates, as a share of the fastest changes that were seen
     detection_quantile: float = 0.05  # of a species' positive values, if it ever falls to 0
     most_common_shifts: int = 400  # species times periods
-    first_common_shift: float = 0.3  # their standard deviation, in the unit of the rates
+    first_shift: float = 0.6  # the standard deviation of those and of each course's own, in the unit of the rates
+    least_common_shift: float = 0.6  # or else any species with a trend could stand in for time itself
 
     first_variance: float = 0.04
     least_variance: float = 1e-4
