@@ -129,7 +129,9 @@ def test_auto_takes_the_law_that_predicts():
     data, truth = cultures(3)
     network = netcourse.infer(data)
     assert network.diagnostics["method"] == "lotka-volterra" and len(network.checks) == 4
-    assert score_network(network, aligned(truth, network.names))["f"] > 0.8
+    rival = netcourse.infer(data, "bayes", checks=False)
+    chosen, other = (score_network(each, aligned(truth, each.names))["aupr"] for each in (network, rival))
+    assert chosen > other
     rng = np.random.default_rng(0)
     genes = sparse_sigmoid.simulate(rng, nodes=5).data
     wide = add_noise(genes.with_values([course.values**3 for course in genes.courses]), rng, 0.1)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_LINEAR_NODES = 20
 _FEWEST_TO_COMPARE = 8  # times a course; with fewer, bayes cannot tell measurement noise from noise in the rates
-_MOST_PREDICTED = 24
+_MOST_PREDICTED = 24  # withheld experiments
 _NOISIER = 1.75  # on simulated linear networks, few linear fits exceed this ratio
 
 
@@ -44,7 +44,7 @@ def infer(
 
     Args:
         model: "transitions" for proportions of states, or "open". "auto" takes transitions if the nodes sum to a
-            constant and that model predicts the data as well, and alone considers a community.
+            constant and that model predicts the data as well. Only "auto" considers lotka-volterra.
         regulators: The only nodes that act on others.
         required, forbidden, likely: Edges, as (source, target) or (source, target, sign), that are known or expected.
         prior: A pathway map, with the columns `source`, `target` and perhaps `score` and `sign`.
