@@ -27,7 +27,7 @@ def infer(
         method: A method's name, or `module:function`.
         seed: The same seed gives the same network, whatever the cores and the order of rows and columns.
         cores: The threads to use; one by default.
-        prior: A pathway map, as a DataFrame or a file in any form of docs/input.md.
+        prior: A pathway map, as a DataFrame or a file with a source, a target and perhaps a score and a sign.
         options: The method's own keywords.
     """
     if prior is not None and isinstance(data, TimeCourses):

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from tests.io.made import NODES, samples
 
 import netcourse
 from netcourse.io.folder import ALWAYS_WRITTEN, MODEL
@@ -128,12 +129,34 @@ def test_too_many_nodes_are_refused_with_the_ways_to_keep_fewer(command, genes, 
         ("time,A\n0,1\n1,2\n2,3\n1,4\n2,5\n", "not seen in run 2"),
         ("time,perturbed,A,B\n0,A;B,1,2\n1,A;B,2,1\n", "only knocked down together"),
         ("condition,time,A\na,0,1\na,1,2\nb,0,1\nb,1,3\n", "Nothing says how these experiments differ"),
+        (
+            "context,treatment,time,A\na,,0,1\na,,1,2\nb,X,0,1\nb,X,1,3\n",
+            "b has no baseline: all its experiments have X",
+        ),
     ],
 )
 def test_check_names_what_the_design_cannot_identify(command, table, limit):
     Path("data.csv").write_text(table)
     assert limit in command("check", "data.csv").out
     assert limit not in command("check", COURSES).out
+
+
+def test_check_names_contexts_doses_and_blocks(command):
+    rows = samples(context=["HeLa", "MCF7"], treatment=["U0126"], dose=[0, 0.1, 10])
+    rows.to_csv("data.csv", index=False)
+    said = " ".join(command("check", "data.csv", "--targets", "U0126=MEK").out.split())
+    assert "2 contexts: HeLa, MCF7" in said and "MCF7 0, 2, 6 2 - U0126 at 0.1" in said
+    assert "U0126 is given at 2 doses: 0.1, 10. U0126 blocks the activity of MEK." in said
+    assert "Never knocked down or blocked: RAF, ERK." in said
+    assert "Nothing says how" not in said and "no baseline" not in said
+
+
+def test_cells_in_an_h5ad_file_need_only_a_time(command):
+    anndata = pytest.importorskip("anndata")
+    rows = samples(replicates=40).rename(index=str)
+    anndata.AnnData(rows[NODES], obs=rows[["time"]]).write_h5ad("cells.h5ad")
+    outcome = command("infer", "cells.h5ad", "--method", "spearman", "--no-report")
+    assert outcome.status == 0 and "times cells perturbed" in " ".join(outcome.out.split())
 
 
 @pytest.mark.parametrize(

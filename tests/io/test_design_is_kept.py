@@ -88,6 +88,14 @@ def test_animals_that_are_sampled_once_are_replicates(form, read_files):
         ("control", "RAF siRNA"),
         ("siLuc", "siRAF#1"),
         ("parental", "ΔRAF"),
+        ("WT", "raf∆"),
+        ("NT", "CRISPR-RAF"),
+        ("control", "knockdown of RAF"),
+        ("control", "siRNA against RAF"),
+        ("control", "RAF (siRNA)"),
+        ("control", "RAF depleted"),
+        ("WT", "RAF cKO"),
+        ("siCtrl", "siRAF2"),
     ],
 )
 def test_a_label_may_name_a_knockdown(form, heading, control, label, read_files):
@@ -138,7 +146,38 @@ def test_times_in_words_and_by_the_clock_of_the_body(read_files):
     courses_by(read_files({"data.csv": rows.rename(columns={"time": "CT"})}), rows)
 
 
-@pytest.mark.parametrize("label", ["sham", "RAF inhibitor", "RAF_OE", "siKRAS", "shock"])
+@pytest.mark.parametrize(
+    ("heading", "cells", "unit"),
+    [
+        ("time", ["Untreated", "4 h", "8 h"], "h"),
+        ("time", ["pre", "4 months", "month 8"], "months"),
+        ("time", ["W0", "W4", "W8"], "weeks"),
+        ("time", ["E0", "E4", "E8"], "d"),
+        ("TimeMin", [0, 4, 8], "min"),
+        ("Times", [0, 4, 8], ""),
+        ("Duration (h)", [0, 4, 8], "h"),
+    ],
+)
+def test_other_spellings_of_times(heading, cells, unit, read_files):
+    rows = samples(times=(0, 4, 8))
+    spelt = rows.assign(time=rows["time"].map(dict(zip((0, 4, 8), cells, strict=True))))
+    data = read_files({"data.csv": spelt.rename(columns={"time": heading})})
+    courses_by(data, rows)
+    assert data.time_unit == unit
+
+
+def test_a_start_in_words_is_not_merged_with_time_0(read_files):
+    with pytest.raises(InputError, match="'pre' may be time 0 or an earlier time"):
+        read_files({"data.csv": samples(times=("pre", "0 h", "2 h"))})
+
+
+@pytest.mark.parametrize("heading", ["Passage", "visit", "Operator"])
+def test_a_record_of_handling_that_marks_whole_courses_sets_them_apart(heading, read_files):
+    rows = samples(**{heading: [3, 9]})
+    courses_by(read_files({"data.csv": rows}), rows, heading)
+
+
+@pytest.mark.parametrize("label", ["sham", "RAF inhibitor", "RAF_OE", "siKRAS", "shock", "gRAF", "RAF2 KO"])
 def test_other_labels_are_no_knockdowns(label, read_files):
     data = read_files({"data.csv": samples(condition=["control", label])})
     assert not any(course.perturbed for course in data.courses)

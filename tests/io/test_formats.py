@@ -265,3 +265,10 @@ def test_published_files_need_no_options(files, nodes, courses, times, scale, pu
     data = netcourse.read([public_data / "measured" / name for name in files])
     assert (len(data.nodes), len(data.courses), data.scale) == (nodes, courses, scale)
     assert data.courses[0].times[: len(times)].tolist() == times
+
+
+def test_prism_puts_one_heading_over_a_node_s_replicates(read_files):
+    rows = samples(replicates=3)
+    grid = rows.pivot(index="time", columns="replicate").reset_index()
+    headings = ["Time", *(name for node in NODES for name in (node, "", ""))]
+    courses_by(read_files({"prism.txt": tabs(headings, *grid.to_numpy())}), rows)

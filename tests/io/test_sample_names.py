@@ -30,6 +30,10 @@ from netcourse import InputError
         "bam/liver_{time}h_{replicate}.sorted.bam",
         "{time}h_{replicate}_S{n}_L001",
         "LFQ intensity {time}h_{replicate}",
+        "{time}hpi_n{replicate}",
+        "liver|{time}h|{replicate}",
+        "liver/{time}h/{replicate}",
+        "Abundance: F{n}: Sample, {time}h",
     ],
 )
 def test_a_name_gives_the_time_and_the_replicate(name, read_files):

@@ -23,6 +23,12 @@ from netcourse.cli.options import (
     targets_in,
 )
 from netcourse.core.errors import InputError
+from netcourse.core.plugins import METHODS
+
+_METHOD_HELP = (
+    "auto chooses for you. bayes fits a sparse nonlinear model, dlmra-ml a linear one, and dlmra is the published "
+    f"DL-MRA. All: {', '.join(METHODS.built_in)}."
+)
 
 
 def _edges(meaning: str) -> Any:
@@ -32,9 +38,10 @@ def _edges(meaning: str) -> Any:
 def infer(
     data: Data,
     out: Annotated[Path, typer.Option(help="The folder for the results.")] = Path("network"),
-    method: Annotated[str, typer.Option(help="auto, bayes, dlmra-ml, dlmra or another of docs/methods.")] = "auto",
+    method: Annotated[str, typer.Option(metavar="NAME", help=_METHOD_HELP)] = "auto",
     option: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option of the method. May be repeated.")
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="An option of the method, as in starts=20. May be repeated."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same network.")] = 0,
     cores: Annotated[int | None, typer.Option(min=1, help="How many cores to use; all by default.")] = None,

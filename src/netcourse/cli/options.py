@@ -9,7 +9,14 @@ import typer
 
 from netcourse.core.errors import InputError
 
-Data = Annotated[list[Path], typer.Argument(help="CSV, TSV, Excel or .h5ad files of time courses.", show_default=False)]
+Data = Annotated[
+    list[Path],
+    typer.Argument(
+        help="CSV, TSV, Excel or .h5ad files of time courses. The simplest has a column 'time' and one for each node; "
+        "`netcourse example` writes such a file.",
+        show_default=False,
+    ),
+]
 Samples = Annotated[Path | None, typer.Option(help="A sample sheet, for a table of genes by samples.")]
 Scale = Annotated[
     str | None, typer.Option(help="What the values are: linear, log, ct, fold-change or counts. Usually recognised.")
@@ -22,11 +29,19 @@ Regulators = Annotated[
 MostVariable = Annotated[int | None, typer.Option(metavar="N", help="Keep the N most variable nodes.")]
 Columns = Annotated[
     list[str] | None,
-    typer.Option(metavar="ROLE=HEADING", help="What a column holds, as in context=Patient. May be repeated."),
+    typer.Option(
+        metavar="ROLE=HEADING",
+        help="What a column holds, as in context=Patient. The roles are time, experiment, context, replicate, batch, "
+        "perturbed, remaining, treatment, dose, node, value, sample, cell and ignore. May be repeated.",
+    ),
 ]
 Targets = Annotated[
     list[str] | None,
-    typer.Option(metavar="DRUG=NODES", help="The nodes that a drug blocks, or a file of such. May be repeated."),
+    typer.Option(
+        metavar="DRUG=NODES",
+        help="The nodes whose activity a drug blocks, as in U0126=MEK1,MEK2. Repeat it for each drug, or give one file "
+        "with a drug and its targets in each row.",
+    ),
 ]
 
 

@@ -1,5 +1,7 @@
 """Says what was understood of the data, and what was found in it."""
 
+from collections.abc import Collection
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +20,22 @@ _MOST_NAMES = 20
 
 
 def say_data(data: TimeCourses) -> None:
-    """Nodes, experiments, times, perturbations, missing values, and all that the reader assumed."""
+    """Nodes, contexts, experiments, drugs, missing values, and all that the reader assumed."""
     more = ", ..." if len(data.nodes) > _MOST_NAMES else ""
     say(f"{counted(len(data.nodes), 'node')}: {', '.join(data.nodes[:_MOST_NAMES])}{more}")
+    if len(data.contexts) > 1:
+        say(f"{counted(len(data.contexts), 'context')}: {listed(name or '-' for name in data.contexts)}")
     say(f"{counted(len(data.courses), 'experiment')}:")
-    headings = ["experiment", "times" + f" ({data.time_unit})" * bool(data.time_unit), "replicates"]
-    say_table([[*headings, "perturbed", "treatments"], *map(_course_row, data.courses[:_MOST_LINES])])
-    _say_more(len(data.courses))
+    doses = _tried_doses(data)
+    _say_courses(data, doses)
+    for label in list(doses)[:_MOST_LINES]:
+        say(f"{label} is given at {counted(len(doses[label]), 'dose')}: {listed(f'{d:g}' for d in doses[label])}.")
+    _say_more(len(doses))
+    for drug in list(data.targets)[:_MOST_LINES]:
+        say(f"{drug} blocks the activity of {listed(data.targets[drug])}.")
+    _say_more(len(data.targets))
+    if len(batches := {b for c in data.courses if c.batches is not None for b in np.unique(c.batches) if b}) > 1:
+        say(f"The samples were measured in {len(batches):,} batches.")
     # A replicate that was not sampled at some time is not missing.
     expected = sum(np.maximum(np.isfinite(c.values).any(axis=2).sum(axis=0), 1).sum() for c in data.courses)
     expected *= len(data.nodes)
@@ -117,16 +128,40 @@ def _say_more(count: int) -> None:
         say(f"  and {count - _MOST_LINES:,} more")
 
 
-def _course_row(course: Course) -> list[str]:
+def _tried_doses(data: TimeCourses) -> dict[str, list[float]]:
+    """Of the treatments that state doses."""
+    tried = np.vstack([data.doses(course) for course in data.courses]).T
+    doses = {label: np.unique(own[own > 0]).tolist() for label, own in zip(data.treatments, tried, strict=True)}
+    return {label: own for label, own in doses.items() if own not in ([], [1])}
+
+
+def _say_courses(data: TimeCourses, dosed: Collection[str]) -> None:
+    times, repeats = (
+        "times" + f" ({data.time_unit})" * bool(data.time_unit),
+        "cells" if data.single_cells else "replicates",
+    )
+    rows = [["experiment", "context", times, repeats, "perturbed", "treatments"]]
+    rows += [_course_row(course, dosed) for course in data.courses[:_MOST_LINES]]
+    _say_rows(rows if len(data.contexts) > 1 else [[row[0], *row[2:]] for row in rows], len(data.courses))
+
+
+def _course_row(course: Course, dosed: Collection[str]) -> list[str]:
     times = [f"{time:g}" for time in course.times]
     perturbed = (node if np.isnan(left) else f"{node} to {100 * left:.3g} %" for node, left in course.perturbed.items())
     return [
         course.name,
+        course.context or "-",
         ", ".join(times) if len(times) <= 8 else f"{len(times)} from {times[0]} to {times[-1]}",
         str(course.counts.max()),
         ", ".join(perturbed) or "-",
-        ", ".join(label + _windows(course.times, acting > 0) for label, acting in course.treatments.items()) or "-",
+        ", ".join(_treatment(course, label, label in dosed) for label in course.treatments) or "-",
     ]
+
+
+def _treatment(course: Course, label: str, dosed: bool) -> str:
+    given = course.treatments[label]
+    doses = " then ".join(f"{dose:g}" for dose, _ in groupby(given[given > 0].tolist()))
+    return label + f" at {doses}" * dosed + _windows(course.times, given > 0)
 
 
 def _windows(times: Floats, acting: Bools) -> str:

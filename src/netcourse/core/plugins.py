@@ -22,7 +22,8 @@ class Registry:
     function: str
 
     @cached_property
-    def _built_in(self) -> dict[str, str]:
+    def built_in(self) -> dict[str, str]:
+        """Our own names, each with its `module:function`."""
         modules = pkgutil.iter_modules([str(Path(__file__).parents[1] / self.package.partition(".")[2])])
         return {
             module.name.replace("_", "-"): f"{self.package}.{module.name}:{self.function}"
@@ -38,10 +39,10 @@ class Registry:
 
     def names(self) -> list[str]:
         """Every name that is known."""
-        return sorted(self._built_in | self._installed)
+        return sorted(self.built_in | self._installed)
 
     def _address(self, name: str) -> str:
-        address = name if ":" in name else self._built_in.get(name) or self._installed.get(name)
+        address = name if ":" in name else self.built_in.get(name) or self._installed.get(name)
         if address is None:
             raise unknown(self.kind, name, self.names())
         return address

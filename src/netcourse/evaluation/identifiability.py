@@ -1,5 +1,6 @@
 """What a design cannot identify, whatever the method and however small the noise."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,6 +19,7 @@ def design_limits(data: TimeCourses) -> list[str]:
         _too_few_steps,
         _inseparable_nodes,
         _inseparable_treatments,
+        _contexts_without_baseline,
         _sampling,
     )
     return [sentence for check in checks for sentence in check(data)]
@@ -25,10 +27,13 @@ def design_limits(data: TimeCourses) -> list[str]:
 
 def _unperturbed(data: TimeCourses) -> Iterator[str]:
     held = np.array([data.held(course) for course in data.courses])
-    if never := [data.nodes[node] for node in np.flatnonzero(~held.any(axis=0))]:
+    blocked = {node for nodes in data.targets.values() for node in nodes}
+    if never := [
+        node for node, ever in zip(data.nodes, held.any(axis=0), strict=True) if not ever and node not in blocked
+    ]:
         yield (
-            f"Never knocked down: {listed(never)}. Edges from these nodes rest on timing alone, so an unmeasured "
-            "common cause can mimic them."
+            f"Never knocked down{' or blocked' * bool(blocked)}: {listed(never)}. Edges from these nodes rest on "
+            "timing alone, so an unmeasured common cause can mimic them."
         )
     if always := [data.nodes[node] for node in np.flatnonzero(held.all(axis=0))]:
         yield f"Knocked down in every experiment: {listed(always)}. Edges into these nodes need a vehicle experiment."
@@ -38,7 +43,9 @@ def _unperturbed(data: TimeCourses) -> Iterator[str]:
 
 
 def _unexplained_differences(data: TimeCourses) -> Iterator[str]:
-    if len(plain := [course.name for course in data.courses if not course.perturbed and not course.treatments]) > 1:
+    untreated = [course for course in data.courses if not course.perturbed and not course.treatments]
+    uses = Counter(course.context for course in untreated)
+    if plain := [course.name for course in untreated if uses[course.context] > 1]:
         yield (
             f"Nothing says how these experiments differ, other than in where they start: {listed(plain)}. The effect "
             "of a drug or knockdown would be blamed on edges; name it in a column headed 'treatment' or 'perturbed'."
@@ -84,6 +91,20 @@ def _inseparable_treatments(data: TimeCourses) -> Iterator[str]:
             yield f"No sample follows the start of {label}. A treatment acts from its row's time to the next."
         elif partners := [data.treatments[o] for o in range(position) if (acting[o] == acting[position]).all()]:
             yield f"{label} and {partners[0]} are only given together, so their targets cannot be told apart."
+
+
+def _contexts_without_baseline(data: TimeCourses) -> Iterator[str]:
+    shared: dict[str, set[str]] = {}
+    for course in data.courses:
+        done = {*course.perturbed, *course.treatments}
+        shared[course.context] = shared.get(course.context, done) & done
+    everywhere = set.intersection(*shared.values())
+    for context, own in shared.items():
+        if always := sorted(own - everywhere):
+            yield (
+                f"{context or 'The unnamed context'} has no baseline: all its experiments have {listed(always)}, whose "
+                "effect cannot be told from that of the context. Add a control experiment in it."
+            )
 
 
 def _sampling(data: TimeCourses) -> Iterator[str]:

@@ -35,7 +35,7 @@ def read(
     columns: Mapping[str, str | Collection[str]] | None = None,
     targets: Targets | str | Path | None = None,
 ) -> TimeCourses:
-    """Read time courses in any of the layouts of docs/input.md. Their `notes` say what was assumed or left out.
+    """Read time courses, in whichever layout they are. Their `notes` say what was assumed or left out.
 
     Args:
         source: The path of a CSV, TSV, Excel or .h5ad file, a DataFrame, a list of those, or an AnnData.

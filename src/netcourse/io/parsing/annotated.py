@@ -13,8 +13,8 @@ from netcourse.core.arrays import Floats
 from netcourse.core.errors import InputError
 from netcourse.core.wording import listed
 from netcourse.io.parsing.finding import frame_table
-from netcourse.io.parsing.knockdowns import nodes_named
-from netcourse.io.parsing.labels import count_distinct, speller
+from netcourse.io.parsing.knockdowns import is_control, nodes_named
+from netcourse.io.parsing.labels import Speller, count_distinct, speller
 from netcourse.io.parsing.limits import check_limit
 from netcourse.io.parsing.roles import DESIGN, Request, Roles, describing_roles
 from netcourse.io.parsing.samples import Measurements, described, distinct_nodes
@@ -66,7 +66,8 @@ def _measurements(
     notes: list[str],
 ) -> Measurements:
     request.check_headings([*map(str, obs.columns), *map(str, var.columns)], origin)
-    roles, genes = _roles(obs, origin, request), _gene_names(var, request)
+    genes = _gene_names(var, request)
+    roles = _roles(obs, genes, origin, request)
     samples = described(roles)
     notes += roles.table.notes
     if len(samples) != matrix.shape[0]:
@@ -91,7 +92,7 @@ def _measurements(
     return distinct_nodes(found, origin, lambda column: f"variable {columns[column] + 1}")
 
 
-def _roles(obs: pd.DataFrame, origin: str, request: Request) -> Roles:
+def _roles(obs: pd.DataFrame, genes: Collection[str], origin: str, request: Request) -> Roles:
     """Cells' names and scores, which are different in nearly every row, are not looked at."""
     useful = [
         bool(request.role(str(name)) or role_of(str(name)))
@@ -107,8 +108,26 @@ def _roles(obs: pd.DataFrame, origin: str, request: Request) -> Roles:
         )
     for column in roles.of("node"):  # A gene in obs is the one that a guide aims at.
         roles.roles[column] = "ignore" if roles.of("perturbed") else "perturbed"
+    spell = speller(genes)
+    for column in sorted(roles.guessed.intersection(roles.of("other", "experiment"))):
+        if not roles.of("perturbed") and _names_guides(set(roles.table.labels(column)), spell):
+            roles.roles[column] = "perturbed"
     roles.note()
     return roles
+
+
+def _names_guides(labels: Collection[str], spell: Speller) -> bool:
+    """Whether a column has controls, and else mostly labels like SOX2-1 or SOX2+ctrl. A bare gene may be a ligand."""
+    parts = {part for label in labels for part in _parts(label)} - {""}
+    guides = [part for part in parts if not is_control(part)]
+    marked = any(nodes_named(guide, spell) and not spell(guide) for guide in guides) or any(
+        len(own := _parts(label)) > 1 and any(map(is_control, own)) for label in labels
+    )
+    return marked and len(guides) < len(parts) and 2 * sum(bool(nodes_named(g, spell)) for g in guides) > len(guides)
+
+
+def _parts(label: str) -> list[str]:
+    return [part.strip() for part in re.split(r"[;,+|]", label)]
 
 
 def _gene_names(var: pd.DataFrame, request: Request) -> list[str]:
@@ -129,9 +148,7 @@ def _gene_names(var: pd.DataFrame, request: Request) -> list[str]:
 def _perturbed(roles: Roles, genes: Collection[str]) -> set[str]:
     spell = speller(genes)
     labels = {label for column in roles.of(*DESIGN) for label in set(roles.table.labels(column))}
-    return {
-        node for label in labels for part in re.split(r"[;,+|]", label) for node in nodes_named(part.strip(), spell)
-    }
+    return {node for label in labels for part in _parts(label) for node in nodes_named(part, spell)}
 
 
 def _blocks(matrix: Any) -> Iterator[tuple[slice, slice, Any]]:

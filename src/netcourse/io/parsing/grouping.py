@@ -130,7 +130,10 @@ def _by_setting(groups: list[Group], heading: str, labels: Labels, design: Desig
     if not any(courses):
         notes += [f"{column} sets no courses apart. --column ROLE={heading} gives it a role."] * bool(heading)
         return [split(g, own)[0] if len(own) == 1 else g for g, own in zip(groups, pieces, strict=True)]
-    notes.append(f"{column} tells experiments apart." + f" If not: --column ignore={heading}." * bool(heading))
+    remedy = (
+        f" If it is a treatment, give --column treatment={heading}; if it means nothing, --column ignore={heading}."
+    )
+    notes.append(f"{column} tells experiments apart." + remedy * bool(heading))
     return [
         part
         for group, own, apart in zip(groups, pieces, courses, strict=True)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from string import digits
 
 from netcourse.core.courses import natural_key
 from netcourse.core.errors import InputError, unknown
@@ -11,15 +12,22 @@ from netcourse.io.parsing.labels import Labels, Speller, by_row, speller
 from netcourse.io.parsing.numbers import is_missing, parse_number
 from netcourse.io.parsing.samples import Samples
 from netcourse.io.parsing.selection import MAX_NODES
-from netcourse.io.parsing.vocabulary import KNOCKDOWN_AFTER, KNOCKDOWN_BEFORE, means_nothing, protein_of, words
+from netcourse.io.parsing.vocabulary import (
+    CONTROL_GUIDE,
+    KNOCKDOWN_AFTER,
+    KNOCKDOWN_BEFORE,
+    means_nothing,
+    protein_of,
+    words,
+)
 
 Perturbed = tuple[tuple[str, float | None], ...]
 """Each node with the fraction of it that is left, or None."""
 
-_BEFORE = re.compile(rf"(?<![^\W_])(?:{KNOCKDOWN_BEFORE})[ _.:-]?(?=\w)", re.IGNORECASE)
-_AFTER = re.compile(rf"(?<=\w)[ _.-]?(?:{KNOCKDOWN_AFTER})\d?(?![^\W_])", re.IGNORECASE)
+_BEFORE = re.compile(rf"(?<![^\W_])(?:{KNOCKDOWN_BEFORE})(?: ?\(|[ _.:-])?(?=\w)", re.IGNORECASE)
+_AFTER = re.compile(rf"(?<=\w)(?: ?\(|[ _.-])?(?:{KNOCKDOWN_AFTER})\d?(?![^\W_])", re.IGNORECASE)
 _EDGE = re.compile(r"[\W_]|$")
-_GUIDE = re.compile(r"[ _.#-]+(?:s?g|guide|sgRNA|gRNA)?[ _#]?\d+$")
+_GUIDE = re.compile(r"(?:[ _.#-]+(?:s?g|guide|sgRNA|gRNA)?[ _#]?|(?<=[A-Z\d])s?g)\d+$")
 
 
 def knockdowns_in(label: str, spell: Speller) -> tuple[list[str], str]:
@@ -37,13 +45,15 @@ def knockdowns_in(label: str, spell: Speller) -> tuple[list[str], str]:
         for start, end, first, last in candidates:
             name, whole = label[first:last], label[start:end]
             named = [spell(name)] if spell(name) else list(map(spell, name.split("/")))
+            if not all(named) and first > start and re.fullmatch(r".*[A-Z]\d", name):  # A second oligo, or an isoform.
+                named = [spell(name[:-1])]
             # Without a separator or a change of case, the letters may belong to another word: SHP2, sham.
             set_off = not whole.isalnum() or not (whole.isupper() or whole.islower()) or len(name) > 2
             if all(named) and set_off and not spell(whole) and all(rest[start:end]):
                 nodes += named
                 rest[start:end] = [""] * (end - start)
                 break
-    return nodes, _GUIDE.sub("", "".join(rest)).strip(" _+;,/&-") if nodes else label
+    return nodes, _GUIDE.sub("", "".join(rest)).strip(" _+;,/&-)") if nodes else label
 
 
 def protein_speller(nodes: Sequence[str]) -> Speller:
@@ -67,7 +77,7 @@ def stated_knockdowns(samples: Samples, nodes: Sequence[str], cells: bool, notes
         for part in [text] if spell(text) else map(str.strip, re.split(r";" if ";" in text else r"[,+|]", text)):
             if named := nodes_named(part, spell):
                 found += named
-            elif means_nothing(part) or means_nothing(_GUIDE.sub("", part)):
+            elif is_control(part):
                 controls.add(part)
             elif not is_missing(part):
                 if strict and not re.match(r"s[ihg][A-Z]", part):
@@ -94,6 +104,12 @@ def nodes_named(part: str, spell: Speller) -> list[str]:
         return [node]
     pair = list(map(spell, part.split("_")))
     return pair if all(pair) else knockdowns_in(part, spell)[0]
+
+
+def is_control(part: str) -> bool:
+    """Whether a cell of a column of knockdowns names a control: NT, sgNT1, NTg2 or AAVS1."""
+    stems = part, _GUIDE.sub("", part), part.rstrip(digits)
+    return any(means_nothing(stem) or CONTROL_GUIDE.fullmatch(words(stem)) for stem in stems)
 
 
 def _fractions(text: str, count: int, place: str) -> list[float | None]:

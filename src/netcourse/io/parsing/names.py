@@ -14,10 +14,12 @@ _EXTENSIONS = re.compile(
     re.IGNORECASE,
 )
 _REPLICATE = re.compile(
-    r"(?<![^\W_])(?:(?:bio|tech)?(?:replicate|repl?)|[bt]?r)[ _.]?(\d+|(?<=p)[a-h])(?![^\W_])", re.I
+    r"(?<![^\W_])(?:(?:(?:bio(?:l|logical)?|tech(?:nical)?)[ _.]?)?(?:replicate|repeat|repl?)|[bt]?r|(?-i:n))[ _.]?"
+    r"(\d+|(?<=p)[a-h])(?![^\W_])",
+    re.IGNORECASE,
 )
 _BATCH = re.compile(r"(?<![^\W_])(?:batch|gel|plate)[ _.]?\w(?:\d*)(?![^\W_])", re.IGNORECASE)
-_LAST_PART = re.compile(r"(.*)[ _.(#-](\d+|[A-Ha-h]|I{1,3}|IV)\)?")
+_LAST_PART = re.compile(r"(.*)[ _.(#|/-](\d+|[A-Ha-h]|I{1,3}|IV)\)?")
 _GLUED = re.compile(r"^((?:.*[ _.-])?(?:(?:T|ZT|CT)\d+|\d+(?:h|hr|min)))([A-C]|r(?:ep)?\d+)$", re.IGNORECASE)
 _FUSED = re.compile(r"(?<=[A-Za-z])(?=\d+(?:h|hr|hpi|min)(?![^\W_]))")
 _POINTED = re.compile(r"(.*\d)\.(\d)")
@@ -107,10 +109,9 @@ def _design(name: str, decimal: str) -> Named | None:
         last = None
     rest = f"{before} {last[1] if last else after}"
     replicate = " ".join([*_REPLICATE.findall(rest), *([last[2]] if last else [])])
-    parts = re.findall(r"[^\s_(),]+", _BATCH.sub("", _REPLICATE.sub("", rest)))
-    return Named(
-        time, " ".join(filter(None, (p.strip(".") for p in parts))).strip(" -"), replicate, *_BATCH.findall(rest)[:1]
-    )
+    parts = re.findall(r"[^\s_(),:|]+", _BATCH.sub("", _REPLICATE.sub("", rest)))
+    experiment = " ".join(filter(None, (part.strip(".").removeprefix("/") for part in parts)))
+    return Named(time, re.sub(r"(?<!-)/$", "", experiment.strip(" -")), replicate, *_BATCH.findall(rest)[:1])
 
 
 def _without_serials(found: dict[int, Named]) -> dict[int, Named]:

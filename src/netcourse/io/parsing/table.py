@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.errors import InputError
-from netcourse.io.parsing.labels import Labels, by_row
+from netcourse.io.parsing.labels import Labels, by_row, codes, first_rows
 from netcourse.io.parsing.numbers import MISSING, is_missing, parse_measurement
 from netcourse.io.parsing.sheets import Column, taken, text_column, texts
 from netcourse.io.parsing.times import Time, parse_time, time_in_words
@@ -147,7 +147,13 @@ class Table:
             )
             raise self.error(row, column, f"{problem}. {remedy}")
 
-        return by_row(parse, cells)
+        times = by_row(parse, cells)
+        starts = {cells[row]: row for row in first_rows(codes(cells)).tolist() if times[row].value == 0}
+        worded = [cell for cell in starts if not any(map(str.isdigit, cell))]
+        if worded and len(worded) < len(starts):
+            problem = f"{worded[0]!r} may be time 0 or an earlier time, since 0 is there too. Give it a number"
+            raise self.error(starts[worded[0]], column, problem)
+        return times
 
     def part(self, rows: Ints) -> Table:
         """These rows, in this order."""

@@ -11,7 +11,7 @@ from netcourse.core.errors import InputError
 from netcourse.io.parsing.labels import Labels, by_row
 from netcourse.io.parsing.numbers import parse_number
 
-_SECONDS = {"ms": 0.001, "s": 1, "min": 60, "h": 3600, "d": 86400, "weeks": 604800}
+_SECONDS = {"ms": 0.001, "s": 1, "min": 60, "h": 3600, "d": 86400, "weeks": 604800, "months": 2629800}
 _SPELLINGS = {
     "ms": "ms msec milliseconds",
     "s": "s sec secs second seconds",
@@ -19,6 +19,7 @@ _SPELLINGS = {
     "h": "h hr hrs hour hours hpi hpf std stunden",
     "d": "d day days dpi dpf tage",
     "weeks": "w wk wks week weeks",
+    "months": "month months",
 }
 UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
@@ -26,8 +27,10 @@ _UNIT = "|".join(sorted(UNITS, key=len, reverse=True))
 _NUMBER = r"\d*[.,]?\d+"
 _PREFIX = r"(?:timepoint|time|tp|zt|ct|t)[ _=]*"
 _AMOUNT = re.compile(rf"(?:{_PREFIX})?(?P<number>[+−-]?[\d.,]*\d(?:e[+-]?\d+)?)[\s_]*(?P<unit>{_UNIT})?\.?")
-_NAMED = re.compile(rf"(?P<unit>d|day|week|hour)[\s_]*(?P<number>-?{_NUMBER})")
+_NAMED = re.compile(rf"(?P<unit>d|day|week|month|hour)[\s_]*(?P<number>-?{_NUMBER})")
 _STEADY = re.compile(r"\+?inf(inity)?|∞|steady[ _-]?state|ss")
+_START = re.compile(r"baseline|basal|pre(-?(treatment|dose))?|before|untreated|unstim(ulated)?|control|ctrl")
+_STAGE = re.compile(r"(?P<unit>e|w|wk) ?(?P<number>\d+(\.\d+)?)")
 _DAYS = re.compile(r"(\d+)(?:\.| days?,? )(\d\d?:\d\d:\d\d)")
 _CLOCK = re.compile(r"(\d+)\s*[:h]\s*([0-5]?\d)\s*(?:min|m|:([0-5]\d(?:\.\d+)?))?")
 IN_NAME = re.compile(
@@ -66,9 +69,15 @@ def parse_time(cell: str, unit: str = "", decimal: str = ".") -> Time | None:
 
 
 def time_in_words(cell: str) -> Time | None:
-    """A baseline is at time 0, and a steady state at an infinite time."""
-    if cell.casefold() == "baseline":
+    """What is a time only in a column of times. A baseline is at 0, and a steady state at an infinite time.
+
+    >>> time_in_words("Untreated"), time_in_words("E10.5")
+    (Time(value=0.0, unit=''), Time(value=10.5, unit='d'))
+    """
+    if _START.fullmatch(cell.casefold()):
         return Time(0.0, "")
+    if stage := _STAGE.fullmatch(cell.casefold()):
+        return Time(float(stage["number"]), UNITS.get(stage["unit"], "d"))
     return Time(np.inf, "") if _STEADY.fullmatch(cell.casefold()) else None
 
 

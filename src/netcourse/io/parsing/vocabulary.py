@@ -10,12 +10,12 @@ _HEADINGS = {
     "time": "time times timepoint timepoints elapsedtime timeelapsed samplingtime collectiontime zeit temps tiempo "
     "hours hour hr hrs hpi hpf minutes seconds days day dpi dpf weeks week studyday visitday zt circadiantime "
     "zeitgebertime treatmenttime stimulationtime incubationtime infectiontime harvesttime sampletime "
-    "treatmentduration measurementid t h min",
+    "treatmentduration measurementid duration months month tp t h min",
     "experiment": "experiment experiments experimentname timecourse course series condition conditions cond exp",
     "replicate": "replicate replicates rep reps repl repeat repeats replica replikat biologicalreplicate biorep "
     "bioreplicate biolrep biologicalrep technicalreplicate techrep techreplicate technicalrep",
     "perturbed": "perturbed perturbednode perturbednodes knockdown knockout perturbation perturbedgene ko kd kogene "
-    "targetgene genetarget guidetarget sirna shrna sgrna grna guide",
+    "targetgene genetarget guidetarget guideidentity sirna shrna sgrna grna guide",
     "remaining": "remaining fractionremaining",
     "treatment": "treatment treatments drug drugs inhibitor inhibitors compound agent stimulus stimuli stimulation "
     "stim ligand",
@@ -40,11 +40,13 @@ _NUMBERED = re.compile(r"(.+?)(id|no|nr|num|number|name|code|label)")
 GROUP = re.compile(r"group|cohort|arm|sex|gender")
 """What never changes within a course."""
 
-SETTING = re.compile(rf"{GROUP.pattern}|temperature|temp|moi|age|diet|medium|run")
+SETTING = re.compile(
+    rf"{GROUP.pattern}|temperature|temp|moi|age|diet|medium|run|(passage|visit|operator|year)( n[or]| number)?"
+)
 """Conditions that the experimenter chose, which may tell experiments apart."""
 
 BOOKKEEPING = re.compile(
-    r"(lane|row|column|col|position|index|unnamed|no|nr|number|order|date|year|visit|passage|operator|file|qc"
+    r"(lane|row|column|col|position|index|unnamed|no|nr|number|order|date|file|qc"
     r"|(note|comment|remark)s?( .*)?|(sample|batch|well|plate|run) \d+)( ?(id|no|nr|number|name)| \d+)?|"
 )
 """Records of how a sample was handled."""
@@ -70,8 +72,11 @@ PRESENT = frozenset(["1", "1.0", "true", "yes", "y", "+", "x"])
 SWITCH = PRESENT | {"0", "0.0", "false", "no", "n", "-", "−", ""}
 """The labels of a column that only says whether what heads it is `PRESENT`."""
 
-KNOCKDOWN_BEFORE = r"(?:si|sh|sg)(?:rna)?|crispri|ko|kd|δ|delta"
-KNOCKDOWN_AFTER = r"[dt]?ko|kd|(?:si|sh|sg)(?:rna)?|rnai|crispri|knock[ -]?(?:out|down)|null|-/-|δ"
+_KNOCKDOWN = r"(?:e?si|sh|sg|ds|g)rna|e?si|sh|sg|rnai|crispri?|knock[ -]?(?:out|down)|ko|kd|[δ∆]"
+KNOCKDOWN_BEFORE = rf"(?:{_KNOCKDOWN})(?:[ _](?:of|against|targeting|for)(?=[ _]))?|delta|(?-i:ds(?=[A-Z]))"
+KNOCKDOWN_AFTER = rf"{_KNOCKDOWN}|[cdit]ko|k\.[od]\.?|silenc(?:ed|ing)|deplet(?:ed|ion)|delet(?:ed|ion)|null|-/-"
+CONTROL_GUIDE = re.compile(r"(s[ihg] ?)?(aavs1|safe( harbou?r| targeting)?|e?gfp|luc(iferase)?|lacz|rosa26|no target)")
+"""What control guides aim at, unless that is measured."""
 
 _PHOSPHO = re.compile(r"^(?:(?i:phospho)[-._ ]?|pp?[-._ ]|pp?(?=[A-Z])|P-)|[-._ (]+(?:p?[STY]|Ser|Thr|Tyr)\d+.*$")
 _REPLICATE_OF = re.compile(r"(?:(?P<name>.+?)[ _.(-]+)?(?:replicate|rep)[ _.]?(?P<number>\d+)\)?", re.IGNORECASE)
@@ -123,7 +128,8 @@ def time_unit(heading: str) -> str:
     >>> time_unit("Time (min)"), time_unit("time_h"), time_unit("Days"), time_unit("Time")
     ('min', 'h', 'd', '')
     """
-    return next((UNITS[word] for word in re.findall(r"[^\W_]+", heading.casefold()) if word in UNITS), "")
+    parts = re.findall(r"[^\W_]+", re.sub(r"^time(?!s\b)", "", heading.casefold()))
+    return next((UNITS[word] for word in parts if word in UNITS), "")
 
 
 @lru_cache(maxsize=1024)
@@ -138,6 +144,8 @@ def ranked_role(heading: str) -> tuple[int, str]:
     key = "".join([first, *rest])
     if qualified and (stem := _RANKS.get(first) or _RANKS.get(first + rest[0])) and stem[1] == "time":
         return stem
+    if key.startswith("time") and key[4:] in UNITS:
+        key = "time"
     if key in _RANKS:
         return _RANKS[key]
     if (

@@ -1,7 +1,7 @@
 """Other programs' files, each recast as tables in one of our own layouts."""
 
 from netcourse.io.parsing.finding import find_table, upright
-from netcourse.io.parsing.formats import counts, dlmra, geo, hpn, inferelator, maxquant, midas, petab, plates
+from netcourse.io.parsing.formats import counts, dlmra, geo, hpn, inferelator, maxquant, midas, petab, plates, prism
 from netcourse.io.parsing.roles import Request
 from netcourse.io.parsing.sheets import Sheet
 from netcourse.io.parsing.table import Table
@@ -19,7 +19,7 @@ def tables_on(sheet: Sheet, request: Request) -> list[Table]:
 
 def recast(table: Table) -> Table:
     """A table in one of our layouts, whichever program wrote it."""
-    adapters = (midas, hpn, dlmra, maxquant, inferelator, counts)
+    adapters = (midas, hpn, dlmra, maxquant, inferelator, counts, prism)
     table = upright(table)
     return next((found for adapter in adapters if (found := adapter.recast(table))), table)
 
