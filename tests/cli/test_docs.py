@@ -14,7 +14,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 FENCED = re.compile(r"^```(\w+) ?(.*)\n((?s:.*?))^```$", re.MULTILINE)
 COMMAND = re.compile(r"^(?:\S*/)?netcourse (?!reproduce)(.*)", re.MULTILINE)
-QUICK = {"tutorial.md", "input.md"}
+QUICK = {"tutorial.md", "input.md", "python.md"}
 TESTED_WITH_THE_WORKFLOW = {"extending.md"}
 
 

@@ -289,3 +289,9 @@ def test_of_two_rows_with_one_name_an_empty_one_yields(read_files):
     values = matrix(rows := samples(), "{time}h_{replicate}")
     empty = values.iloc[[1]].assign(**dict.fromkeys(values.columns[1:], 0))
     courses_by(read_files({"data.csv": pd.concat([empty, values])}, most_variable=3), rows)
+
+
+@pytest.mark.parametrize("heading", ["group", "drug"])
+def test_x_and_y_are_names_although_each_may_mean_yes(heading, read_files):
+    rows = samples(**{heading: ["X", "Y"]})
+    courses_by(read_files({"data.csv": rows}), rows, heading)

@@ -41,7 +41,7 @@ def infer(
     method: Annotated[str, typer.Option(metavar="NAME", help=_METHOD_HELP)] = "auto",
     option: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help="An option of the method, as in starts=20. May be repeated."),
+        typer.Option(metavar="NAME=VALUE", help="A method's option, such as dlmra's starts=20. May be repeated."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same network.")] = 0,
     cores: Annotated[int | None, typer.Option(min=1, help="How many cores to use; all by default.")] = None,

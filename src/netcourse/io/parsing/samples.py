@@ -85,7 +85,7 @@ def described(roles: Roles) -> Samples:
 def _setting(table: Table, column: int) -> Labels:
     """A column of 0 and 1, or of yes and no, gives its heading as the label of the rows that it marks."""
     labels, heading = table.labels(column), table.headings[column]
-    if {label.casefold() for label in set(labels)} <= vocabulary.SWITCH:
+    if vocabulary.is_switch(labels):
         return mapped(lambda label: heading if label.casefold() in vocabulary.PRESENT else "", labels)
     return labels
 

@@ -78,7 +78,7 @@ def _pairs(roles: Roles) -> list[tuple[Labels, int | None]]:
 def _treatment_labels(roles: Roles, column: int) -> Labels:
     """A column of yes and no stands for the treatment that heads it."""
     labels, heading = roles.table.labels(column), roles.table.headings[column]
-    if words(heading) != "treatment" and {label.casefold() for label in set(labels)} <= vocabulary.SWITCH:
+    if words(heading) != "treatment" and vocabulary.is_switch(labels):
         return by_row(lambda row: heading if labels[row].casefold() in vocabulary.PRESENT else "", labels)
     return labels
 

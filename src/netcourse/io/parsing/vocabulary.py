@@ -1,6 +1,7 @@
 """Every word by which a heading or a label is guessed to mean something."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from netcourse.io.parsing.times import UNITS
@@ -69,8 +70,7 @@ _NOTHING = re.compile(
     r"|baseline|basal|t0|naive|parental|uninfected|empty vector|s[ihg] ?(luc|neg)|no ?(cyto|lig|inhib)"
 )
 PRESENT = frozenset(["1", "1.0", "true", "yes", "y", "+", "x"])
-SWITCH = PRESENT | {"0", "0.0", "false", "no", "n", "-", "−", ""}
-"""The labels of a column that only says whether what heads it is `PRESENT`."""
+_ABSENT = frozenset(["0", "0.0", "false", "no", "n", "-", "−", ""])
 
 _KNOCKDOWN = r"(?:e?si|sh|sg|ds|g)rna|e?si|sh|sg|rnai|crispri?|knock[ -]?(?:out|down)|ko|kd|[δ∆]"
 KNOCKDOWN_BEFORE = rf"(?:{_KNOCKDOWN})(?:[ _](?:of|against|targeting|for)(?=[ _]))?|delta|(?-i:ds(?=[A-Z]))"
@@ -179,6 +179,12 @@ def names_amount(heading: str) -> bool:
 def means_nothing(label: str) -> bool:
     """Whether a label says that nothing was perturbed or given."""
     return bool(_NOTHING.fullmatch(words(label)))
+
+
+def is_switch(labels: Iterable[str]) -> bool:
+    """Whether a column only says if what heads it is `PRESENT`. X beside Y names two things."""
+    own = {label.casefold() for label in set(labels)}
+    return own <= PRESENT | _ABSENT and not own >= {"x", "y"}
 
 
 def named_scale(heading: str) -> str:
