@@ -161,3 +161,26 @@ def smooth(node: Relaxation, filtered: Filtered, path: Floats, variance: Floats,
             path[point] += carried * (path[point + 1] - filtered.mean[point + 1])
             variance[point] += carried**2 * (variance[point + 1] - filtered.variance[point + 1])
             forecast[point] = (mean + filtered.mean[point + 1]) / 2
+
+
+@kernel
+def delay(paths: Floats, steps: Floats, lag: float) -> Floats:
+    """Paths (nodes, points) in the middle of each step, seen through a first-order delay of mean `lag`.
+
+    A path is straight between points, and the delay begins anew after a step of 0.
+    """
+    seen, kept, gained = np.empty(paths.shape), np.zeros(len(steps)), np.zeros(len(steps))
+    for point in range(len(steps) if lag else 0):
+        kept[point] = math.exp(-steps[point] / lag)
+        gained[point] = (1 - kept[point]) * lag / steps[point]
+    for node in range(len(paths)):
+        # Over a step, how far it trails the path decays, and grows with the path's rise.
+        path, behind = paths[node], 0.0
+        for point in range(len(steps)):
+            seen[node, point] = path[point] - behind
+            if steps[point]:
+                behind = kept[point] * behind + gained[point] * (path[point + 1] - path[point])
+                seen[node, point] = (seen[node, point] + path[point + 1] - behind) / 2
+            else:
+                behind = 0.0
+    return seen

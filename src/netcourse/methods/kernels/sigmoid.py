@@ -20,8 +20,9 @@ SHARED = 5
 """How many parameters every rate law has."""
 
 _MOST_ITERATIONS = 15
-_TOLERANCE = 0.05  # in log posterior, doubled
+_TOLERANCE = 0.15  # in log posterior, doubled
 _LONGEST_MOVE = 4.0
+_OPTIMISM = 1.5  # three times the gain that a Newton step promises
 
 
 class Target(NamedTuple):
@@ -52,38 +53,36 @@ class Target(NamedTuple):
 
 
 @kernel
-def fit_sets(target: Target, sets: Ints, parameters: Floats, evidence: Floats) -> None:
-    """Move each set's parameters to their mode, and give its log evidence by Laplace's approximation."""
-    most = parameters.shape[1]
-    work, errors = np.empty((most + 2, len(target.steps))), np.empty((most + 1, len(target.steps)))
-    factor, trial, move = np.empty((most + 1, most + 1)), np.empty(most), np.zeros(most)
-    for row in range(len(sets)):
-        members, mode = sets[row], parameters[row]
-        size, least = _size(members), np.inf
-        evidence[row] = -np.inf
-        for i in range(size):
-            trial[i] = mode[i]
-        for _ in range(_MOST_ITERATIONS):
-            for i in range(SHARED, size):
-                if trial[i] * target.signs[members[i - SHARED]] < 0:
-                    trial[i] = 1e-3 * target.signs[members[i - SHARED]]
-            cost, precision = _cost(target, members, trial, work, errors)
-            shrink = 0.3
-            if cost < least:
-                least = cost
-                for i in range(size):
-                    mode[i] = trial[i]
-                volume, promised = _factorise(target, members, mode, work, errors, precision, factor)
-                evidence[row] = -(cost + volume) / 2
-                if promised < _TOLERANCE:
-                    break
-                _solve_upper(factor, factor[size], size, move)
-                shrink = 1 / max(1.0, abs(move[LOG_RATE]))
-                for i in range(size):
-                    shrink = min(shrink, _LONGEST_MOVE / abs(move[i]))
+def fit_set(target: Target, members: Ints, mode: Floats, bar: float) -> float:
+    """Move a set's parameters to their mode, and return its log evidence by Laplace's approximation.
+
+    It stops early if the evidence is unlikely to reach `bar`.
+    """
+    size, least, evidence = _size(members), np.inf, -np.inf
+    work, errors = np.empty((size + 2, len(target.steps))), np.empty((size + 1, len(target.steps)))
+    factor, trial, move = np.empty((size + 1, size + 1)), mode.copy(), np.zeros(size)
+    for iteration in range(_MOST_ITERATIONS):
+        for i in range(SHARED, size):
+            if trial[i] * target.signs[members[i - SHARED]] < 0:
+                trial[i] = 1e-3 * target.signs[members[i - SHARED]]
+        cost, precision = _cost(target, members, trial, work, errors)
+        shrink = 0.3
+        if cost < least:
+            least = cost
             for i in range(size):
-                move[i] *= shrink
-                trial[i] = mode[i] + move[i]
+                mode[i] = trial[i]
+            volume, promised = _factorise(target, members, mode, work, errors, precision, factor)
+            evidence = -(cost + volume) / 2
+            if promised < _TOLERANCE or (iteration and evidence + _OPTIMISM * promised < bar):
+                break
+            _solve_upper(factor, factor[size], size, move)
+            shrink = 1 / max(1.0, abs(move[LOG_RATE]))
+            for i in range(size):
+                shrink = min(shrink, _LONGEST_MOVE / abs(move[i]))
+        for i in range(size):
+            move[i] *= shrink
+            trial[i] = mode[i] + move[i]
+    return evidence
 
 
 @kernel

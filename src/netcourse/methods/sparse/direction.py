@@ -14,7 +14,7 @@ from netcourse.methods.kernels.sigmoid import SHARED
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.node import Node
 from netcourse.methods.sparse.rounds import Round
-from netcourse.methods.sparse.search import fit_laws
+from netcourse.methods.sparse.search import Laws
 
 EXPLANATIONS = "an edge", "moving together", "a shared driver", "the reverse edge", "one stimulus"
 
@@ -57,9 +57,9 @@ def _evidence(state: Round, node: Node, sources: Ints, plain: Floats, undisturbe
     following = np.arange(len(grid.steps)) + (grid.steps > 0)
     evidence, target = np.zeros((len(sources), 1 + len(EXPLANATIONS))), state.target(node)
     for row, source in zip(evidence, sources.tolist(), strict=True):
-        if not (ranks := np.nonzero(posterior.sets == source)[0]).size:
+        if not (ranks := np.nonzero(posterior.laws.sets == source)[0]).size:
             continue
-        members, mode = posterior.law(int(ranks[0]))
+        members, mode = posterior.laws.law(int(ranks[0]))
         path, place = undisturbed[source], members.index(source)
         middle, rise = (path[following] + path) / 2, path[following] - path
         # A first-order response trails its input by this share of a step's rise, so such a lead undoes it.
@@ -73,7 +73,7 @@ def _evidence(state: Round, node: Node, sources: Ints, plain: Floats, undisturbe
             (*range(place), swapped, *range(place + 1, len(members)))
             for swapped in (place, *range(len(members), len(inputs)))
         ]
-        row[:] = fit_laws(narrowed, [(each, mode) for each in sets])[2]
+        row[:] = Laws.of([(each, mode) for each in sets]).fitted(narrowed)[1]
     return evidence
 
 

@@ -6,24 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netcourse.core.arrays import Bools, Floats, Ints
+from netcourse.core.arrays import Bools
 from netcourse.core.parallel import thread_map
 from netcourse.methods.kernels.sigmoid import SHARED, Target, sample
 from netcourse.methods.sparse.fitting import SparseFit
-from netcourse.methods.sparse.search import MOST_INPUTS, Law, Members, Posterior, fit_laws
+from netcourse.methods.sparse.search import MOST_INPUTS, Law, Laws, Members, Posterior
 
 _STEPS_A_DRAW = 6
 _PLAUSIBLE = 0.03  # the probability from which an input is in the widest law
-
-
-class Laws(NamedTuple):
-    """Rate laws of one target. Sets are padded with -1."""
-
-    sets: Ints
-    parameters: Floats
-
-    def at(self, rows: slice | Ints) -> Laws:
-        return Laws(self.sets[rows], self.parameters[rows])
 
 
 class Drawn(NamedTuple):
@@ -47,7 +37,7 @@ def draw_laws(fit: SparseFit, draws: int, rng: np.random.Generator) -> list[Draw
     def draw(index: int) -> Drawn:
         posteriors, inclusion = [each.posteriors[index] for each in fit.rounds], fit.inclusion[index]
         target, stream = state.target(state.nodes[index]), streams[index]
-        estimate = Laws(*fit_laws(target, [_nearest_law(posteriors[-1], inclusion > 0.5)])[:2])
+        estimate = Laws.of([_nearest_law(posteriors[-1], inclusion > 0.5)]).fitted(target)[0]
         if not draws:
             return Drawn(estimate, estimate, estimate)
         least = max(_PLAUSIBLE, np.sort(inclusion)[-MOST_INPUTS - 1 :][0])
@@ -59,7 +49,7 @@ def draw_laws(fit: SparseFit, draws: int, rng: np.random.Generator) -> list[Draw
 
 
 def _sampled(target: Target, laws: list[Law], counts: list[int], rng: np.random.Generator) -> Laws:
-    sets, modes, _ = fit_laws(target, laws)
+    sets, modes = Laws.of(laws).fitted(target)[0]
     chains = []
     for members, mode, count in zip(sets, modes, counts, strict=True):
         steps, chain = _STEPS_A_DRAW * (count + 1), np.zeros((count + 1, len(mode)))
@@ -76,7 +66,7 @@ def _draw_sets(posteriors: Sequence[Posterior], draws: int, rng: np.random.Gener
         quantiles = (np.arange(len(share)) + rng.random()) / len(share)
         ranks = np.searchsorted(posterior.shares.cumsum()[:-1], quantiles)
         for rank, count in zip(*np.unique(ranks, return_counts=True), strict=True):
-            members, laws[members] = posterior.law(rank)
+            members, laws[members] = posterior.laws.law(rank)
             counts[members] += int(count)
     return list(laws.items()), list(counts.values())
 
@@ -84,7 +74,7 @@ def _draw_sets(posteriors: Sequence[Posterior], draws: int, rng: np.random.Gener
 def _nearest_law(posterior: Posterior, chosen: Bools) -> Law:
     """The chosen inputs, with parameters from the best set that differs least from them."""
     members = tuple(np.flatnonzero(chosen).tolist())
-    agreement = np.append(2 * chosen - 1, 0)[posterior.sets].sum(axis=1)
-    nearest, mode = posterior.law(int(agreement.argmax()))
+    agreement = np.append(2 * chosen - 1, 0)[posterior.laws.sets].sum(axis=1)
+    nearest, mode = posterior.laws.law(int(agreement.argmax()))
     weights = dict(zip(nearest, mode[SHARED:], strict=True))
     return members, np.append(mode[:SHARED], [weights.get(member, 0) for member in members])

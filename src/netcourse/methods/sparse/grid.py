@@ -1,6 +1,6 @@
 """Time courses on a grid finer than their sampling, in units in which every node spans about 0 to 1."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.courses import TimeCourses
 from netcourse.core.design import under_fraction
 from netcourse.core.observation import sample_means
+from netcourse.methods.kernels.kalman import delay
 
 _PARTS = 2  # steps from one sample to the next
 _TOP = 0.97  # the quantile of a node that becomes 1
@@ -111,17 +112,6 @@ class Grid:
         """The position in `data.contexts` of each point's context."""
         return np.array([self.data.contexts.index(course.context) for course in self.data.courses])[self.course]
 
-    @cached_property
-    def _by_position(self) -> list[Ints]:
-        """The first steps of all courses, then the second steps, and so on."""
-        points = np.flatnonzero(self.steps)
-        position = points - np.maximum.accumulate(self.starts * np.arange(len(self.steps)))[points]
-        return np.split(points[np.argsort(position, kind="stable")], np.bincount(position).cumsum()[:-1])
-
-    @cached_property
-    def _reversed(self) -> Grid:
-        return replace(self, steps=np.roll(self.steps[::-1], -1))
-
     def gain_pattern(self, node: int, path: Floats) -> Floats:
         """How a path moves with the logarithm of a factor on the measurement."""
         if self.log:
@@ -135,21 +125,11 @@ class Grid:
 
     def delayed(self, paths: Floats, lag: float) -> Floats:
         """Paths (nodes, points) in the middle of each step, seen through a first-order delay of mean `lag`."""
-        seen = paths.T.copy()
-        if lag:
-            # Over a step, how far it trails the path decays by `kept`, and grows with the path's rise.
-            behind = np.zeros_like(seen)
-            for points in self._by_position:
-                steps = self.steps[points, np.newaxis] / lag
-                kept = np.exp(-steps)
-                behind[points + 1] = kept * behind[points] + (seen[points + 1] - seen[points]) * (1 - kept) / steps
-            seen -= behind
-        middle: Floats = (seen + seen[np.arange(len(seen)) + (self.steps > 0)]).T / 2
-        return middle
+        return delay(np.ascontiguousarray(paths), self.steps, float(lag))
 
     def advanced(self, values: Floats, lag: float) -> Floats:
         """`delayed` with time reversed: spreads what belongs to each step over the points that it was seen from."""
-        return self._reversed.delayed(values[:, ::-1], lag)[:, ::-1]
+        return delay(values[:, ::-1].copy(), np.roll(self.steps[::-1], -1), float(lag))[:, ::-1]
 
 
 def _bridged(means: Floats, times: Floats, course: Ints) -> Floats:

@@ -16,10 +16,10 @@ from netcourse.methods.kernels.whitening import Whitener, whiten
 from netcourse.methods.sparse.effects import SIZES, Effect, NodeEffects
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.priors import Priors
-from netcourse.methods.sparse.search import Law, Posterior
+from netcourse.methods.sparse.search import Posterior
 from netcourse.methods.sparse.tuning import Tuning
 
-_KEPT_LAWS = 30
+_AVERAGED_LAWS = 12
 _SATURATING = 8.0  # an error in the index with this variance spans the sigmoid
 _LARGE_ERROR = 9.0  # times the usual variance
 _GROSS_ERROR = 0.25  # the least variance of a gross error
@@ -149,16 +149,12 @@ class Node:
         likelihood = self.grid.steps, self.measured, filtered.gain, filtered.weight, start
         return Target(*likelihood, inputs, priors.centre, priors.spread, signs, power, whitener)
 
-    def best_laws(self) -> list[Law]:
-        posterior = self.posterior
-        return [posterior.law(rank) for rank in range(min(_KEPT_LAWS, len(posterior.sets)))] if posterior else []
-
     def updated(self, posterior: Posterior, inputs: Floats, variances: Floats, priors: Priors, tuning: Tuning) -> Node:
         """All that follows from these rate laws. `variances` are those of the inputs."""
-        sets, modes = posterior.sets[:_KEPT_LAWS], posterior.modes[:_KEPT_LAWS]
-        shares = posterior.shares[:_KEPT_LAWS] / posterior.shares[:_KEPT_LAWS].sum()
+        sets, modes = posterior.leading.at(slice(_AVERAGED_LAWS))
+        shares = posterior.shares[: len(sets)] / posterior.shares[: len(sets)].sum()
         (active, slopes), lows = activity(sets, modes, inputs), modes[:, LOW, np.newaxis]
-        spans, rate = modes[:, HIGH, np.newaxis] - lows, math.exp(posterior.shares @ posterior.modes[:, LOG_RATE])
+        spans, rate = modes[:, HIGH, np.newaxis] - lows, math.exp(shares @ modes[:, LOG_RATE])
         steepness, blur = spans * active * (1 - active), (slopes**2 * variances[sets].mT).sum(axis=2)
         input_error = shares @ ((rate * steepness) ** 2 * blur / (1 + blur / _SATURATING))
         goal = shares @ (lows + spans * active)

@@ -9,6 +9,7 @@ import numpy as np
 from netcourse.core.arrays import Floats
 from netcourse.core.knowledge import EdgePrior
 from netcourse.core.parallel import thread_map
+from netcourse.methods.kernels.neighbours import CERTAIN
 from netcourse.methods.kernels.sigmoid import LOG_RATE, Target
 from netcourse.methods.sparse.effects import (
     BASELINE,
@@ -24,7 +25,7 @@ from netcourse.methods.sparse.inputs import Layout, Transfer
 from netcourse.methods.sparse.loading import unloaded
 from netcourse.methods.sparse.node import Node
 from netcourse.methods.sparse.priors import Priors
-from netcourse.methods.sparse.search import CERTAIN, Law, Posterior, fit_laws, search
+from netcourse.methods.sparse.search import Laws, Posterior, search
 from netcourse.methods.sparse.tuning import Tuning
 from netcourse.methods.sparse.wiring import Wiring
 
@@ -148,9 +149,8 @@ class Round:
                 odds.each[(layout.node_of >= 0) & (odds.each < CERTAIN)] = -np.inf
             start = np.append(self.priors.centre, np.zeros(len(required)))
             start[LOG_RATE] = np.log(node.rate)
-            posterior = search(
-                self.target(node, inputs), candidates, odds, [(required, start), *node.best_laws()], visits
-            )
+            seeds = [*([node.posterior.leading] if node.posterior else []), Laws.of([(required, start)])]
+            posterior = search(self.target(node, inputs), candidates, odds, seeds, visits)
             return node.updated(posterior, inputs, variances, self.priors, tuning)
 
         nodes, loading = unloaded(thread_map(update, self.nodes), tuning)
@@ -172,11 +172,11 @@ class Round:
     def reshaped(self) -> Round:
         """With the lag, the knee, the drugs and the prior spreads under which the best rate laws have most evidence."""
         consulted = self.nodes[:: 1 + len(self.nodes) // _MOST_CONSULTED]
-        problems = [(self.target(node), node.posterior.law(0)) for node in consulted if node.posterior]
+        problems = [(self.target(node), node.posterior.laws.at(slice(1))) for node in consulted if node.posterior]
         tuning = self.tuning
 
-        def evidence(state: Round, problems: list[tuple[Target, Law]] = problems) -> float:
-            return sum(fit_laws(target._replace(inputs=state.inputs), [law])[2][0] for target, law in problems)
+        def evidence(state: Round, problems: list[tuple[Target, Laws]] = problems) -> float:
+            return sum(law.fitted(target._replace(inputs=state.inputs))[1][0] for target, law in problems)
 
         def best(state: Round, transfers: Iterable[Transfer]) -> Round:
             return max((replace(state, transfer=transfer) for transfer in transfers), key=evidence)
@@ -196,7 +196,7 @@ class Round:
         problems = [(target._replace(inputs=state.inputs), law) for target, law in problems]
 
         def spread_evidence(priors: Priors) -> float:
-            return sum(fit_laws(target._replace(spread=priors.spread), [law])[2][0] for target, law in problems)
+            return sum(law.fitted(target._replace(spread=priors.spread))[1][0] for target, law in problems)
 
         priors = state.priors
         for places, sizes in priors.spread_choices(tuning):

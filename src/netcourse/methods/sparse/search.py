@@ -1,154 +1,100 @@
-"""The posterior over one target's sets of inputs, found by visiting the neighbours of the best sets."""
+"""The posterior over one target's sets of inputs."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from netcourse.core.arrays import Bools, Floats, Ints
-from netcourse.methods.kernels.sigmoid import SHARED, Target, fit_sets, screen
+from netcourse.core.arrays import Floats, Ints
+from netcourse.methods.kernels.neighbours import CERTAIN, MOST_ADDED, Odds, Tried, explore
+from netcourse.methods.kernels.sigmoid import SHARED, Target, fit_set
 
 MOST_INPUTS = 10
 """The most inputs that a target has beside its required ones."""
 
-CERTAIN = 1e3
-"""Prior log odds that stand for a required input."""
+_MOST_LEADING = 30
+_LEADING_SHARE = 0.99
 
-_FITTED_ADDITIONS = 8
-_NEGLIGIBLE = 9.0  # in log posterior, below the best set
-
-Members = tuple[int, ...]
-Law = tuple[Members, Floats]
+type Members = tuple[int, ...]
+type Law = tuple[Members, Floats]
 """A set of inputs in rising order, and parameters for it."""
 
 
-class Odds(NamedTuple):
-    """The prior over a target's sets of inputs.
+class Laws(NamedTuple):
+    """Rate laws of one target, a row each. Sets are padded with -1, and their weights with 0."""
 
-    Attributes:
-        each: Each input's log odds; -inf rules it out.
-        nodes: How many of the first inputs are other nodes.
-        unregulated: Added to the log prior of a set that holds none of those.
-        leaning: The sign that is expected of each input's weight, times the log odds that the other sign loses.
-    """
+    sets: Ints
+    parameters: Floats
 
-    each: Floats
-    nodes: int
-    unregulated: float
-    leaning: Floats
+    @classmethod
+    def of(cls, laws: Sequence[Law]) -> Laws:
+        width = max(len(members) for members, _ in laws) + 1
+        sets, parameters = np.full((len(laws), width), -1), np.zeros((len(laws), SHARED + width))
+        for row, (members, mode) in enumerate(laws):
+            sets[row, : len(members)], parameters[row, : len(mode)] = members, mode
+        return cls(sets, parameters)
 
-    def lacks_nodes(self, members: Members) -> bool:
-        return not members or members[0] >= self.nodes
+    def at(self, rows: slice | Ints) -> Laws:
+        """These rows, with no more padding than they need."""
+        width = max(int((self.sets[rows] >= 0).any(axis=0).sum()), 1)
+        return Laws(self.sets[rows, :width].copy(), self.parameters[rows, : SHARED + width].copy())
 
-    def lack_nodes(self, sets: Ints) -> Bools:
-        """Sets rise, so their first member tells."""
-        return np.asarray((sets[:, 0] < 0) | (sets[:, 0] >= self.nodes))
+    def law(self, row: int) -> Law:
+        members = tuple(member for member in self.sets[row].tolist() if member >= 0)
+        return members, self.parameters[row, : SHARED + len(members)]
+
+    def fitted(self, target: Target) -> tuple[Laws, Floats]:
+        """At their modes, and their log evidence."""
+        modes = self.parameters.copy()
+        evidence = [fit_set(target, members, mode, -np.inf) for members, mode in zip(self.sets, modes, strict=True)]
+        return Laws(self.sets, modes), np.array(evidence)
 
 
 class Posterior(NamedTuple):
-    """Sets in falling order of probability, padded with -1, and their parameters at the mode.
+    """Laws at their modes, in falling order of their `shares` of the probability.
 
     Attributes:
+        leading: The first laws, which hold nearly all of it.
         inclusion: The probability that each input acts.
         unregulated: The probability that no other node does.
         explored: The probability of the sets whose neighbours were all visited.
     """
 
-    sets: Ints
-    modes: Floats
+    laws: Laws
+    leading: Laws
     shares: Floats
     inclusion: Floats
     unregulated: float
     explored: float
 
-    def law(self, rank: int) -> Law:
-        members = tuple(member for member in self.sets[rank].tolist() if member >= 0)
-        return members, self.modes[rank, : SHARED + len(members)]
 
-
-def fit_laws(target: Target, laws: list[Law]) -> tuple[Ints, Floats, Floats]:
-    """The padded sets, their modes and their log evidence."""
-    sets, modes = _padded(laws)
-    evidence = np.empty(len(laws))
-    fit_sets(target, sets, modes, evidence)
-    return sets, modes, evidence
-
-
-def search(target: Target, candidates: Floats, odds: Odds, seeds: list[Law], visits: int) -> Posterior:
+def search(target: Target, candidates: Floats, odds: Odds, seeds: Iterable[Laws], visits: int) -> Posterior:
     """Fit the seeds, and then up to `visits` times the neighbours of the best set that has not been visited.
 
     Args:
         candidates: The first inputs with the shape (points, inputs). They are screened, and only the most promising
-            are fitted. Any later input that is allowed is always fitted.
+            are fitted. A later input that is allowed is fitted with the best sets.
         seeds: Each must hold the required inputs.
     """
-    number, log_odds = candidates.shape[1], odds.each
-    required = log_odds >= CERTAIN
-    most, unscreened = MOST_INPUTS + required.sum(), (number + np.flatnonzero(log_odds[number:] > -np.inf)).tolist()
-    prior = np.append(np.where(required, 0, log_odds), 0)
-    leans, screened = odds.leaning.any(), np.empty((3, number))
-    modes: dict[Members, Floats] = {}
-    scores: dict[Members, float] = {}
-    waiting: dict[Members, float] = {}
-    passed_over = []  # the log posterior of each visited set with each input that was screened and not fitted
+    number, width = candidates.shape[1], MOST_INPUTS + 1 + np.count_nonzero(odds.each >= CERTAIN)
+    rows = 2 + _MOST_LEADING + visits * (width + MOST_ADDED + np.count_nonzero(odds.each[number:] > -np.inf))
+    sets, modes, scores, count = np.full((rows, width), -1), np.zeros((rows, SHARED + width)), np.empty(rows), 0
+    for own, start in seeds:
+        place, count = slice(count, count + len(own)), count + len(own)
+        sets[place, : own.shape[1]], modes[place, : start.shape[1]] = own, start
+    visited, passed_over = np.full(visits, -1), np.full((visits, number), -np.inf)
+    count = explore(target, candidates, odds, count, Tried(sets, modes, scores, visited, passed_over))
 
-    def fit(laws: list[Law]) -> None:
-        if laws:
-            sets, fitted, evidence = fit_laws(target, laws)
-            posterior = evidence + prior[sets].sum(axis=1) + odds.unregulated * odds.lack_nodes(sets)
-            if leans:
-                posterior += np.minimum(odds.leaning[sets] * np.sign(fitted[:, SHARED:]), 0).sum(axis=1)
-            for (members, _), mode, score in zip(laws, fitted, posterior.tolist(), strict=True):
-                if score >= scores.get(members, -np.inf):
-                    modes[members], scores[members], waiting[members] = mode[: SHARED + len(members)], score, score
+    visited, top = visited[visited >= 0], scores[:count].max()
+    shares, others = np.exp(scores[:count] - top), np.exp(passed_over[: len(visited)] - top)
+    lacking = (sets[:count, 0] < 0) | (sets[:count, 0] >= odds.nodes)
+    unregulated = shares @ lacking + lacking[visited] @ others[:, odds.nodes :].sum(axis=1)
+    weights = shares + np.bincount(visited, others.sum(axis=1), count)
+    inclusion = np.bincount(sets[:count].ravel() + 1, np.repeat(weights, width), len(odds.each) + 1)[1:]
+    inclusion[:number] += others.sum(axis=0)
+    total, explored = weights.sum(), float(shares[visited].sum() / shares.sum())
 
-    fit(seeds)
-    for _ in range(visits):
-        members = max(waiting, key=waiting.__getitem__, default=None)
-        if members is None or scores[members] < max(scores.values()) - _NEGLIGIBLE:
-            break
-        del waiting[members]
-        mode = modes[members].tolist()
-        laws = [
-            (members[:k] + members[k + 1 :], mode[: SHARED + k] + mode[SHARED + k + 1 :])
-            for k, member in enumerate(members)
-            if not required[member]
-        ]
-        if len(members) < most:
-            screen(target, np.array(members, np.int64), modes[members], candidates, screened)
-            gains, weights = screened[0] + prior[:number], screened[1]
-            gains[[member for member in members if member < number]] = -np.inf
-            best = np.argsort(-gains)[:_FITTED_ADDITIONS]
-            for added in best[gains[best] > -np.inf].tolist() + [j for j in unscreened if j not in members]:
-                k = sum(member < added for member in members)
-                start = [*mode[: SHARED + k], weights[added] if added < number else 0, *mode[SHARED + k :]]
-                laws.append(((*members[:k], added, *members[k:]), start))
-            gains[best] = -np.inf
-            gains[: odds.nodes] -= odds.unregulated * odds.lacks_nodes(members)
-            passed_over.append((members, scores[members] + np.minimum(gains, 0)))
-        fit([law for law in laws if law[0] not in scores])
-
-    order = sorted(scores, key=scores.__getitem__, reverse=True)
-    top = scores[order[0]]
-    shares = np.exp(np.array([scores[members] for members in order]) - top)
-    sets, fitted = _padded([(members, modes[members]) for members in order])
-    inclusion = np.bincount(sets.ravel() + 1, np.repeat(shares, sets.shape[1]), len(log_odds) + 1)[1:]
-    total, unregulated = shares.sum(), shares @ odds.lack_nodes(sets)
-    for members, others in passed_over:
-        extra = np.exp(others - top)
-        inclusion[:number] += extra
-        inclusion[list(members)] += extra.sum()
-        total += extra.sum()
-        unregulated += extra[odds.nodes :].sum() * odds.lacks_nodes(members)
-    explored = 1 - np.exp(np.array(list(waiting.values())) - top).sum() / shares.sum()
-    return Posterior(
-        sets, fitted, shares / shares.sum(), np.minimum(inclusion / total, 1), unregulated / total, float(explored)
-    )
-
-
-def _padded(laws: list[Law]) -> tuple[Ints, Floats]:
-    width = max(len(members) for members, _ in laws) + 1
-    sets = np.array([members + (-1,) * (width - len(members)) for members, _ in laws], np.int64)
-    modes = np.zeros((len(laws), SHARED + width))
-    for row, (_, mode) in zip(modes, laws, strict=True):
-        row[: len(mode)] = mode
-    return sets, modes
+    order = np.argsort(-shares, kind="stable")
+    laws, shares = Laws(sets, modes).at(order), shares[order] / shares.sum()
+    leading = laws.at(slice(min(np.searchsorted(shares.cumsum(), _LEADING_SHARE) + 1, _MOST_LEADING)))
+    return Posterior(laws, leading, shares, np.minimum(inclusion / total, 1), unregulated / total, explored)

@@ -7,9 +7,10 @@ import numpy as np
 from netcourse.core.arrays import Floats, Ints
 from netcourse.core.parallel import thread_map
 from netcourse.methods.kernels.sigmoid import HIGH, LOG_RATE, LOW, screen
-from netcourse.methods.sparse.draws import Drawn, Laws
+from netcourse.methods.sparse.draws import Drawn
 from netcourse.methods.sparse.node import activity
 from netcourse.methods.sparse.rounds import Round
+from netcourse.methods.sparse.search import Laws
 
 _ENDS = 0.025, 0.975
 _REACH = 1.96

@@ -9,8 +9,8 @@ from scipy.special import logit
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.knowledge import EdgePrior
+from netcourse.methods.kernels.neighbours import CERTAIN, Odds
 from netcourse.methods.sparse.inputs import Layout
-from netcourse.methods.sparse.search import CERTAIN, Odds
 from netcourse.methods.sparse.tuning import Tuning
 
 _DEPARTURE_CREDIT = 0.5  # departures' worth of evidence for their expected share
@@ -67,7 +67,7 @@ class Wiring:
         known, leaning = self.known, np.zeros(self.layout.size)
         gained = np.where(known.stated[target] > 0, logit(0.9), self.trust * known.support[target])
         leaning[: self.layout.nodes] = known.sign[target] * gained
-        return Odds(self.log_odds[target].copy(), self.layout.nodes, self.unregulated, leaning)
+        return Odds(self.log_odds[target].copy(), self.layout.nodes, float(self.unregulated), leaning)
 
     def signs(self, target: int) -> Floats:
         """The sign that each input's weight must have, or 0."""
