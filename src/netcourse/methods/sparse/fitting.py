@@ -10,6 +10,7 @@ from netcourse.core.courses import TimeCourses
 from netcourse.core.knowledge import EdgePrior
 from netcourse.core.parallel import report_progress
 from netcourse.methods.sparse.direction import causal_chances
+from netcourse.methods.sparse.effects import COURSE_GAIN
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.rounds import Round
 from netcourse.methods.sparse.tuning import Tuning
@@ -89,17 +90,30 @@ def _log_likelihood(state: Round) -> float:
     return float(-deviance / 2 - np.log(state.grid.units) @ state.grid.seen.sum(axis=1))
 
 
+def _with_effects_if_needed(state: Round) -> Round:
+    """A gain and an edge can each explain why one course differs, and whichever is fitted first stays. Try both."""
+    tuning = state.tuning
+    state = state.reshaped().expecting().searched(tuning.visits)
+    if not any(COURSE_GAIN in node.shifts for node in state.nodes):
+        return state
+    plain = state.without_effects().searched(tuning.visits // 2).searched(tuning.visits // 2)
+
+    def evidence(each: Round) -> float:
+        cost = tuning.input_cost + np.log(each.grid.nodes)
+        return float(tuning.power * _log_likelihood(each) - cost * each.inclusion.sum())
+
+    return max(state, plain.expecting(), key=evidence)
+
+
 def run_briefly(state: Round) -> SparseFit:
     """Enough rounds to see which edges stand out."""
-    visits = state.tuning.visits // 2
-    state = state.reshaped().expecting().searched(visits)
-    return SparseFit([state.reshaped().searched(visits)], 0)
+    return SparseFit([_with_effects_if_needed(state).reshaped().searched(state.tuning.visits // 2)], 0)
 
 
 def run_rounds(state: Round) -> SparseFit:
     """Until the average of the last rounds settles."""
     tuning, size = state.tuning, state.grid.nodes
-    rounds = [state.reshaped().expecting().searched(tuning.visits)]
+    rounds = [_with_effects_if_needed(state)]
     fewest = tuning.averaged_rounds + tuning.spare_rounds * (size <= tuning.small)
     most = fewest + tuning.spare_rounds
     for done in range(1, most + 1):

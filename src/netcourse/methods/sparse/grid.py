@@ -15,6 +15,7 @@ _PARTS = 2  # steps from one sample to the next
 _TOP = 0.97  # the quantile of a node that becomes 1
 _FENCE = 1.5  # a spike lies this many times the range of the middle 80 % outside that range
 _MOST_BATCHES = 24
+_CLOSED = 0.05  # the total's standard deviation, over what it would be if the nodes were independent
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +102,13 @@ class Grid:
     @property
     def log(self) -> bool:
         return self.data.scale == "log"
+
+    @cached_property
+    def closed(self) -> bool:
+        """Whether every sample sums to the same total, so that the true total is unknown."""
+        levels = (self.origin[:, np.newaxis] + self.units[:, np.newaxis] * self.measured)[:, self.sampled]
+        levels = np.exp2(levels - levels.max()) if self.log else levels
+        return bool(levels.min() >= 0 and levels.sum(axis=0).std() < _CLOSED * np.linalg.norm(levels.std(axis=1)))
 
     @cached_property
     def starts(self) -> Bools:

@@ -23,7 +23,7 @@ _SIZES = np.array([0, 0.01, 0.02, 0.035, 0.06, 0.1, 0.16, 0.25, 0.4, 0.6])
 _DRIFT = 3.0  # samples over which the drift changes
 
 
-def unloaded(nodes: list[Node], tuning: Tuning) -> tuple[list[Node], Floats]:
+def unloaded(nodes: list[Node], regulated: bool, tuning: Tuning) -> tuple[list[Node], Floats]:
     """The nodes with their measurements corrected, and the standard deviations of the factor's three parts."""
     grid, sizes = nodes[0].grid, np.zeros(3)
     if len(nodes) < _FEWEST_NODES:
@@ -43,8 +43,11 @@ def unloaded(nodes: list[Node], tuning: Tuning) -> tuple[list[Node], Floats]:
         fit = ((factors * pull).sum() - np.linalg.slogdet(system)[1].sum()) / 2
         return float(fit - tuning.loading_evidence * np.count_nonzero(sizes))
 
-    for part in (0, 1, 2, 0):
+    # Until regulators are known, what they do to all their targets would pass for a slow factor.
+    for part in (0, 1, 2, 0) if regulated else (0,):
         sizes = max((np.where(np.arange(3) == part, size, sizes) for size in _SIZES), key=evidence)
+    if grid.closed:
+        sizes = np.maximum(sizes, tuning.unknown_total)
     if not sizes.any() and not any(node.loading.any() for node in nodes):
         return nodes, sizes
     covariance = np.tensordot(sizes**2, parts, 1)

@@ -186,6 +186,8 @@ class Node:
         """With new sizes of the random effects, then a new noise law, and then the effects' posterior means."""
         sizes, evidence, noise = self.sizes.copy(), self.size_evidence.copy(), self.noise.copy()
         for kind, shares in enumerate(() if priors.size_shares is None else priors.size_shares):
+            if not shares[-1]:  # not learnt yet
+                continue
             for rung, sizes[kind] in enumerate(SIZES):
                 log_determinant, filtered, _ = self.evaluate(sizes, noise)
                 squares, count = SCALE_FREEDOM + filtered.errors @ filtered.errors, SCALE_FREEDOM + len(filtered.errors)

@@ -30,6 +30,7 @@ from netcourse.methods.sparse.tuning import Tuning
 from netcourse.methods.sparse.wiring import Wiring
 
 _MOST_CONSULTED = 150
+_NAMED = BASELINE, BATCH_GAIN
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +62,7 @@ class Round:
         wiring = Wiring.vague(known, layout, transfer.potency.any(axis=1), tuning)
         state = cls(grid, nodes, priors, wiring, transfer, tuning)
         # A design that names contexts or batches gives reason to expect their effects from the start.
-        if len(grid.data.contexts) > 1 or len(grid.batches):
-            state = state.expecting([BASELINE, BATCH_GAIN])
-        state = state.searched(visits=3, regulated=False)
+        state = state.expecting(_NAMED).searched(visits=3, regulated=False)
         return state.searched(visits=3, regulated=False) if state.disturbed else state
 
     def expecting(self, names: Iterable[str] | None = None) -> Round:
@@ -76,6 +75,12 @@ class Round:
         elif self.priors.size_shares is not None:
             shares = np.where(self.priors.size_shares[:, -1:] > 0, self.priors.size_shares, shares)
         return replace(self, priors=replace(self.priors, size_shares=shares))
+
+    def without_effects(self) -> Round:
+        """With only the random effects that the design names."""
+        kept = np.array([effect.name in _NAMED for effect in self.nodes[0].effects], bool)
+        nodes = [replace(node, sizes=node.sizes * kept) for node in self.nodes]
+        return replace(self, nodes=nodes).expecting(_NAMED)
 
     @property
     def disturbed(self) -> bool:
@@ -153,7 +158,7 @@ class Round:
             posterior = search(self.target(node, inputs), candidates, odds, seeds, visits)
             return node.updated(posterior, inputs, variances, self.priors, tuning)
 
-        nodes, loading = unloaded(thread_map(update, self.nodes), tuning)
+        nodes, loading = unloaded(thread_map(update, self.nodes), regulated, tuning)
         state = replace(self, nodes=nodes, priors=self._pooled(nodes), loading=loading)
         if not regulated:
             return state

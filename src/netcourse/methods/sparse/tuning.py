@@ -74,8 +74,10 @@ class Tuning:
 
     log_lead: float = 0.3
     first_gain: float = 0.1
+    input_cost: float = 1.5
     absent_credit: float = 3.0
     loading_evidence: float = 4.0
+    unknown_total: tuple[float, ...] = (0.02, 0.15, 0.15)
 
     causal_share: float = 0.4
     causal_credit: float = 3.0
