@@ -40,10 +40,18 @@ def read_blocks(paths: Sequence[str]) -> Iterator[tuple[Key, Columns]]:
         codes = [table[name].combine_chunks().dictionary_encode("encode").indices.to_numpy() for name in names]
         starts = run_starts(*codes)
         keys = table.select(names).take(starts).to_pylist()
-        columns = {name: table[name].to_numpy() for name in table.column_names if name not in names}
+        columns = {name: _as_array(table[name]) for name in table.column_names if name not in names}
         for key, rows in zip(keys, slices(starts, table.num_rows), strict=True):
             present = {name: value for name, value in key.items() if value is not None}
             yield present, {name: column[rows] for name, column in columns.items()}
+
+
+def _as_array(column: pa.ChunkedArray) -> NDArray[Any]:
+    """Equal texts share one Python object, since an object for each row would take most of a job's memory."""
+    if column.type != pa.string():
+        return column.to_numpy()
+    coded = column.combine_chunks().dictionary_encode("encode")
+    return coded.dictionary.to_numpy(zero_copy_only=False)[coded.indices.to_numpy()]
 
 
 def run_starts(*columns: NDArray[Any]) -> NDArray[np.intp]:
