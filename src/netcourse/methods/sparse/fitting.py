@@ -9,7 +9,7 @@ from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.knowledge import EdgePrior
 from netcourse.core.parallel import report_progress
-from netcourse.methods.sparse.direction import causal_chances
+from netcourse.methods.sparse.direction import Direction, direction
 from netcourse.methods.sparse.effects import COURSE_GAIN
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.rounds import Round
@@ -46,13 +46,8 @@ class SparseFit:
         return np.asarray(1 - (1 - self.inclusion[:, : layout.nodes]) * (1 - departures.max(axis=1, initial=0)))
 
     @cached_property
-    def direction(self) -> tuple[Floats, Floats]:
-        return causal_chances(self.last, self.inclusion)
-
-    @cached_property
-    def probability(self) -> Floats:
-        """Of each edge."""
-        return self.explaining * self.direction[0]
+    def direction(self) -> Direction:
+        return direction(self.last, self.explaining)
 
 
 def unidentified(grid: Grid) -> Bools:

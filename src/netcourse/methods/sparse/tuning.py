@@ -79,9 +79,14 @@ class Tuning:
     loading_evidence: float = 4.0
     unknown_total: tuple[float, ...] = (0.02, 0.15, 0.15)
 
-    causal_share: float = 0.4
-    causal_credit: float = 3.0
-    fastest_resolved: float = 3.0
+    rival_shares: tuple[float, ...] = (0.005, 0.15, 0.5, 0.9)
+    together_chances: tuple[float, ...] = (0.5, 0.2, 0.1, 0.2)
+    stimulus_chances: tuple[float, ...] = (0.55, 0.1, 0.05, 0.3)
+    together_cost: float = 1.5
+    stimulus_lead: float = 1.2
+    fastest_resolved: float = 2.7
+    rate_pooling: float = 0.7
+    unresolved_odds: float = 100.0
 
     association_slope: float = 6.0
     least_trust: float = 3.0
