@@ -23,6 +23,7 @@ from netcourse.methods.sparse.tuning import Tuning
 _EXPLANATIONS = "an edge", "moving together", "a shared driver", "the reverse edge", "one stimulus"
 _SHARPNESS = 6  # of the change from rates that the sampling resolves to rates that it does not
 _TESTED = 0.02  # the probability from which an edge is tested
+_TEMPER = 0.75  # pairs share nodes, and so are not independent evidence
 _MOST_TIMES = 64
 
 
@@ -79,7 +80,7 @@ def _against_rivals(evidence: Floats, weights: Floats, tuning: Tuning) -> tuple[
     shares = np.array([(1 - together) * (1 - stimulus), together * (1 - stimulus / 2), stimulus * (1 - together / 2)])
     joint = np.vstack([np.zeros_like(weights), evidence])[..., np.newaxis] + np.log(shares)[:, np.newaxis]
     total, prior = logsumexp(joint, axis=0), np.outer(tuning.together_chances, tuning.stimulus_chances).ravel()
-    posterior = softmax(np.log(prior) + tuning.power * weights @ total)
+    posterior = softmax(np.log(prior) + _TEMPER * weights @ total)
     return float(shares[0] @ posterior), np.minimum(np.exp(joint[0] - total) @ posterior, 1)
 
 

@@ -54,13 +54,14 @@ def unidentified(grid: Grid) -> Bools:
     """The edges from a node that never changes, and those into one that is never seen to change by itself."""
     highest = np.where(grid.seen, grid.measured, -np.inf).max(axis=1)
     lowest = np.where(grid.seen, grid.measured, np.inf).min(axis=1)
-    blocked = np.isin(grid.data.nodes, [node for nodes in grid.data.targets.values() for node in nodes])
-    return np.asarray((highest - lowest < 1e-9)[:, np.newaxis] | ((np.ptp(grid.measured, axis=1) < 1e-9) & ~blocked))
+    constant = (np.ptp(grid.measured, axis=1) < 1e-9) & ~grid.blocked
+    return np.asarray((highest - lowest < 1e-9)[:, np.newaxis] | constant)
 
 
 def opened(data: TimeCourses, known: EdgePrior, tuning: Tuning) -> Round:
     """After one search for regulators."""
     grid = Grid.of(data)
+    tuning = tuning.for_samples(grid.samples)
     stated = np.where(unidentified(grid) & ~known.required, 0, known.stated)
     return Round.first(grid, replace(known, stated=stated), tuning).searched(tuning.visits // 2)
 
@@ -95,7 +96,7 @@ def _with_effects_if_needed(state: Round) -> Round:
 
     def evidence(each: Round) -> float:
         cost = tuning.input_cost + np.log(each.grid.nodes)
-        return float(tuning.power * _log_likelihood(each) - cost * each.inclusion.sum())
+        return float(state.power * _log_likelihood(each) - cost * each.inclusion.sum())
 
     return max(state, plain.expecting(), key=evidence)
 
@@ -103,6 +104,19 @@ def _with_effects_if_needed(state: Round) -> Round:
 def run_briefly(state: Round) -> SparseFit:
     """Enough rounds to see which edges stand out."""
     return SparseFit([_with_effects_if_needed(state).reshaped().searched(state.tuning.visits // 2)], 0)
+
+
+def without_rejected(fit: SparseFit) -> SparseFit:
+    """The fit, or a new one if many of its regulators are no edges. Such a model would not survive a simulation.
+
+    The new one has the edges that beat their rivals, and whatever a block or a knockdown is seen to change.
+    """
+    state, known, causal = fit.last, fit.last.wiring.known, fit.direction.causal
+    found = fit.explaining > 0.5
+    if (found & (causal < 0.5)).sum() <= state.tuning.most_rejected * found.sum():
+        return fit
+    kept = (fit.explaining * causal > 0.5) | state.grid.intervened | known.required | np.eye(len(found), dtype=bool)
+    return run_briefly(opened(state.grid.data, replace(known, stated=np.where(kept, known.stated, 0)), state.tuning))
 
 
 def run_rounds(state: Round) -> SparseFit:
@@ -117,7 +131,9 @@ def run_rounds(state: Round) -> SparseFit:
         oldest, newest = rounds[0].inclusion[:, :size], rounds[-1].inclusion[:, :size]
         change = float(np.abs(newest - oldest).sum() / tuning.averaged_rounds / (newest.sum() + 1))
         rounds = rounds[-tuning.averaged_rounds :]
-        if done >= fewest and change < tuning.settled:
+        if rounds[-1].too_fast and done > 1:
+            change = 0
+        if change == 0 or (done >= fewest and change < tuning.settled):
             break
     report_progress("Searching for regulators", most, most)
     return SparseFit(rounds, change)

@@ -100,6 +100,20 @@ class Grid:
         return len(self.units)
 
     @property
+    def samples(self) -> int:
+        return int(self.sampled.sum())
+
+    @cached_property
+    def blocked(self) -> Bools:
+        """Which nodes a drug blocks."""
+        return np.isin(self.data.nodes, [node for nodes in self.data.targets.values() for node in nodes])
+
+    @property
+    def intervened(self) -> Bools:
+        """Which nodes are blocked or knocked down."""
+        return np.asarray(self.blocked | self.held.any(axis=1))
+
+    @property
     def log(self) -> bool:
         return self.data.scale == "log"
 

@@ -139,6 +139,12 @@ class Node:
         return self.evaluate(self.sizes, self.noise)
 
     @property
+    def gain(self) -> float:
+        """The share of a typical one-step error that the filter takes for a real change."""
+        gains = self.evaluated[1].gain[self.relaxation.seen & ~self.grid.starts]
+        return float(gains.sum() / max(len(gains), 1))
+
+    @property
     def leverage(self) -> Floats:
         """How far the path moves with each measurement."""
         return np.minimum(self.relaxation.seen * self.variance / self._measurement_variance(self.relaxation), 1)

@@ -29,7 +29,6 @@ from netcourse.methods.sparse.search import Laws, Posterior, search
 from netcourse.methods.sparse.tuning import Tuning
 from netcourse.methods.sparse.wiring import Wiring
 
-_MOST_CONSULTED = 150
 _NAMED = BASELINE, BATCH_GAIN
 
 
@@ -38,6 +37,7 @@ class Round:
     """The state of a fit between two rounds.
 
     Attributes:
+        power: Tempers the likelihood.
         loading: The standard deviations of the parts of the loading factor.
         hints: What targets tell of their regulators. Only the search uses them, so that none is counted twice.
     """
@@ -48,6 +48,7 @@ class Round:
     wiring: Wiring
     transfer: Transfer
     tuning: Tuning
+    power: float
     loading: Floats = field(default_factory=lambda: np.zeros(3))
     hints: list[Hint] = field(default_factory=list)
 
@@ -60,7 +61,7 @@ class Round:
         sizes = tuning.first_gain * np.array([effect.name == COURSE_GAIN for effect in effects])
         nodes = [replace(node, sizes=sizes) for node in nodes]
         wiring = Wiring.vague(known, layout, transfer.potency.any(axis=1), tuning)
-        state = cls(grid, nodes, priors, wiring, transfer, tuning)
+        state = cls(grid, nodes, priors, wiring, transfer, tuning, tuning.power_for(grid.samples, 1))
         # A design that names contexts or batches gives reason to expect their effects from the start.
         state = state.expecting(_NAMED).searched(visits=3, regulated=False)
         return state.searched(visits=3, regulated=False) if state.disturbed else state
@@ -86,6 +87,12 @@ class Round:
     def disturbed(self) -> bool:
         """Whether the measurements were corrected so much that the nodes should be smoothed again."""
         return bool(self.loading[0] or self.priors.outlier_shares[-1] > 0.004 or any(n.sizes.any() for n in self.nodes))
+
+    @property
+    def too_fast(self) -> bool:
+        """Whether the nodes settle so long before the next sample that no further round would show a direction."""
+        rate = np.median([node.rate for node in self.nodes])
+        return bool(rate > 2 * self.tuning.fastest_resolved and self.grid.intervened.mean() < 1 / 3)
 
     @property
     def layout(self) -> Layout:
@@ -128,7 +135,7 @@ class Round:
 
     def target(self, node: Node, inputs: Floats | None = None) -> Target:
         inputs = self.inputs if inputs is None else inputs
-        return node.target(inputs, self.priors, self.wiring.signs(node.index), self.tuning.power)
+        return node.target(inputs, self.priors, self.wiring.signs(node.index), self.power)
 
     def searched(self, visits: int, regulated: bool = True) -> Round:
         """After a search of each target's rate laws, and a new look at its noise, its path and the loading."""
@@ -164,7 +171,8 @@ class Round:
             return state
         wiring = self.wiring.like(state.inclusion, np.array([each.unregulated for each in state.posteriors]))
         hints = gather_hints(nodes, state.inputs, state.input_slopes, transfer.lag, tuning.hint_trust)
-        return replace(state, wiring=wiring, hints=hints)
+        power = tuning.power_for(self.grid.samples, float(np.median([node.gain for node in nodes])))
+        return replace(state, wiring=wiring, hints=hints, power=power)
 
     def _pooled(self, nodes: list[Node]) -> Priors:
         rates, noise = np.array([node.rate for node in nodes]), np.array([node.noise for node in nodes])
@@ -176,7 +184,7 @@ class Round:
 
     def reshaped(self) -> Round:
         """With the lag, the knee, the drugs and the prior spreads under which the best rate laws have most evidence."""
-        consulted = self.nodes[:: 1 + len(self.nodes) // _MOST_CONSULTED]
+        consulted = self.nodes[:: 1 + len(self.nodes) // self.tuning.consulted]
         problems = [(self.target(node), node.posterior.laws.at(slice(1))) for node in consulted if node.posterior]
         tuning = self.tuning
 

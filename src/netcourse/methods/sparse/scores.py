@@ -35,8 +35,7 @@ def edge_scores(fit: SparseFit) -> Scores:
     associated = chance_of_edge(strength, backing, allowed, tuning)
     blend = expit(reliance * logit(dynamic.clip(1e-12, 0.5)) + (1 - reliance) * logit(associated.clip(1e-12)))
     linked = 1 - (1 - fit.explaining) * (1 - fit.explaining.T)
-    undirected = linked * (1 - np.minimum(dynamic + dynamic.T, 1))
-    edge = np.where(dynamic > 0.5, dynamic, np.maximum(blend, tuning.middling * undirected**2)) * allowed
+    edge = np.where(dynamic > 0.5, dynamic, blend) * allowed
 
     linked += (1 - linked) * (1 - reliance) * strength * chance_of_link(state.grid, strength)
     edge = np.where(known.required, 1, edge)

@@ -10,7 +10,7 @@ from netcourse.core.findings import UNSETTLED
 from netcourse.core.network import ContextEdges, Network
 from netcourse.methods.sparse.draws import draw_laws
 from netcourse.methods.sparse.dynamics import as_dynamics
-from netcourse.methods.sparse.fitting import SparseFit, unidentified
+from netcourse.methods.sparse.fitting import SparseFit, unidentified, without_rejected
 from netcourse.methods.sparse.rounds import Round
 from netcourse.methods.sparse.scores import edge_scores
 from netcourse.methods.sparse.weights import edge_weights
@@ -22,21 +22,25 @@ def as_network(fit: SparseFit, draws: int, rng: np.random.Generator) -> Network:
     """On the fitted scale. Without draws there are no intervals, and the weights are those of the best laws."""
     state, scores, drawn = fit.last, edge_scores(fit), draw_laws(fit, draws, rng)
     grid, known = state.grid, state.wiring.known
-    weights, dynamics = edge_weights(state, drawn), as_dynamics(state, drawn, draws, rng)
+    weights, model = edge_weights(state, drawn), without_rejected(fit)
+    dynamics = as_dynamics(model.last, drawn if model is fit else draw_laws(model, draws, rng), draws, rng)
+    rejected = (scores.edge <= 0.5) & (fit.direction.causal < 0.5) & ~np.eye(grid.nodes, dtype=bool)
     # Every law has a decay. It counts as an edge where it acts within the length of a course.
     decays = (dynamics.decay * np.ptp(grid.times) * grid.time_unit > 1).mean(axis=0)
     score = np.where(np.eye(grid.nodes, dtype=bool) & ~known.required, decays * known.allowed, scores.edge)
     settled = fit.change < state.tuning.settled
     diagnostics = {"converged": settled, "change": fit.change, "reliance_on_dynamics": scores.reliance}
+    # Data that tells little of any edge overrules none.
+    judged = score if scores.reliance > 0.5 else np.maximum(score, 0.5)
     network = Network.of(
         grid.data.nodes,
         called=score > 0.5,
-        weight=weights.mean,
-        lower=weights.lower,
-        upper=weights.upper,
+        weight=np.where(rejected, fit.direction.causal, 1) * weights.mean,
+        lower=np.where(rejected, np.minimum(weights.lower, 0), weights.lower),
+        upper=np.where(rejected, np.maximum(weights.upper, 0), weights.upper),
         score=score,
         flags={"forbidden": ~known.allowed, "unidentified": unidentified(grid) & ~known.required},
-        diagnostics=diagnostics | _diagnostics(fit) | known.diagnostics(state.wiring.trust, score, weights.mean),
+        diagnostics=diagnostics | _diagnostics(model) | known.diagnostics(state.wiring.trust, judged, weights.mean),
         dynamics=dynamics,
         findings=[] if settled else [UNSETTLED],
     )
@@ -50,9 +54,8 @@ def _by_context(fit: SparseFit, score: Floats, weight: Floats) -> ContextEdges:
         return ContextEdges(weight, score + 0 * weight, np.full(weight.shape, np.nan))
     departs = fit.inclusion[:, layout.departures].reshape(layout.nodes, layout.contexts, layout.nodes).swapaxes(0, 1)
     explains = 1 - (1 - fit.inclusion[:, : layout.nodes]) * (1 - departs)
-    return ContextEdges(
-        weight, score * np.divide(explains, fit.explaining, where=explains > 0, out=1 + 0 * weight), departs
-    )
+    shares = np.divide(explains, fit.explaining, where=explains > 0, out=1 + 0 * weight)
+    return ContextEdges(weight, score * shares, departs * fit.direction.causal)
 
 
 def _diagnostics(fit: SparseFit) -> dict[str, Any]:

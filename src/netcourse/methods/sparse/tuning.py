@@ -1,6 +1,8 @@
 """The constants of `bayes`, chosen on the development sets. `python -m benchmarks.tuning` repeats the choice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,9 @@ class Tuning:
 
     power: float = 0.75
     visits: int = 16
+    consulted: int = 150
+    ample: int = 200
+    flawed_gains: tuple[float, float] = (0.2, 0.6)
     averaged_rounds: int = 5
     spare_rounds: int = 3
     small: int = 30
@@ -92,7 +97,22 @@ class Tuning:
     least_trust: float = 3.0
     telling: float = 0.3
     telling_shares: tuple[float, float] = (0.6, 0.85)
-    middling: float = 0.3
+    most_rejected: float = 0.25
+
+    def for_samples(self, samples: int) -> Tuning:
+        """With many samples the posterior is sharp, and a shorter search finds it."""
+        share = min(self.ample / samples, 1)
+        fewer = {"averaged_rounds": 3, "spare_rounds": 1} if share < 0.5 else {}
+        visits, consulted = max(round(self.visits * share), 6), max(round(self.consulted * share**2), 16)
+        return replace(self, visits=visits, consulted=consulted, **fewer)
+
+    def power_for(self, samples: int, gain: float) -> float:
+        """In much data every flaw of a model looks like an edge, so the likelihood is tempered (Miller, Dunson 2019).
+
+        Args:
+            gain: The Kalman filter's. It is low if the model explains the paths, and only measurement noise is left.
+        """
+        return float(self.power * min(self.ample / samples, 1) ** np.interp(gain, self.flawed_gains, (0.3, 1)))
 
 
 TUNING = Tuning()
