@@ -115,8 +115,12 @@ def without_rejected(fit: SparseFit) -> SparseFit:
     found = fit.explaining > 0.5
     if (found & (causal < 0.5)).sum() <= state.tuning.most_rejected * found.sum():
         return fit
-    kept = (fit.explaining * causal > 0.5) | state.grid.intervened | known.required | np.eye(len(found), dtype=bool)
-    return run_briefly(opened(state.grid.data, replace(known, stated=np.where(kept, known.stated, 0)), state.tuning))
+    # Nodes that could explain each other, or themselves, would take the place of the stimulus that moves them.
+    intervened = state.grid.intervened
+    kept = (fit.explaining * causal > 0.5) | known.required | np.outer(~intervened, intervened)
+    np.fill_diagonal(kept, known.required.diagonal())
+    narrowed = replace(known, stated=np.where(kept, known.stated, 0))
+    return run_briefly(opened(state.grid.data, narrowed, replace(state.tuning, tempering=(0, 0))))
 
 
 def run_rounds(state: Round) -> SparseFit:

@@ -36,6 +36,7 @@ class Tuning:
     visits: int = 16
     consulted: int = 150
     ample: int = 200
+    tempering: tuple[float, float] = (0.3, 1)
     flawed_gains: tuple[float, float] = (0.2, 0.6)
     averaged_rounds: int = 5
     spare_rounds: int = 3
@@ -112,7 +113,7 @@ class Tuning:
         Args:
             gain: The Kalman filter's. It is low if the model explains the paths, and only measurement noise is left.
         """
-        return float(self.power * min(self.ample / samples, 1) ** np.interp(gain, self.flawed_gains, (0.3, 1)))
+        return float(self.power * min(self.ample / samples, 1) ** np.interp(gain, self.flawed_gains, self.tempering))
 
 
 TUNING = Tuning()
