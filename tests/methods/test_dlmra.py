@@ -139,6 +139,14 @@ def test_dlmra_keeps_to_bounds_and_fixed_parameters():
     assert min(start["sse"] for start in network.diagnostics["starts"]) == network.diagnostics["sse"]
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_dlmra_loses_nothing_by_stopping_slow_starts_early(seed):
+    data = simulate(noise=0.2)[0]
+    options = {"seed": seed, "bootstrap": 0, "start_weights": [-2, 2], "start_stimulus": [0, 2]}
+    early, late = (netcourse.infer(data, "dlmra", details=details, **options) for details in (False, True))
+    assert early.diagnostics["sse"] == pytest.approx(late.diagnostics["sse"], rel=1e-3)
+
+
 def test_dlmra_counts_diverged_starts():
     network = fit(simulate()[0], "dlmra", start_weights=[-15, 15], starts=30)
     assert 0 < network.diagnostics["diverged"] < 30

@@ -50,7 +50,7 @@ def infer(
     An edge is called if its bootstrap interval excludes 0. Its score is its weight over its standard error.
 
     Args:
-        starts: The best of this many fits is kept.
+        starts: The best of this many fits is kept. One that cannot catch up with the first stops early.
         bootstrap: The refits behind the intervals. With 0 there are no intervals, and no edge is called.
         model: "transitions" for proportions of states (Eqs. 23-35), or "open". "auto" sees whether they sum to 1.
         errors: "absolute" sums errors in the data's units, as Eq. 47 does, and "relative" in units of each node's
@@ -61,7 +61,7 @@ def infer(
         forbidden: Edges, as (source, target), that are held at 0.
         screen: Also hold at 0 the edges whose steady-state response coefficient is below this; 0.01 in paper A.
         degree: Smooth perturbed nodes by a polynomial of this degree, as paper A does, in place of a spline.
-        details: Add every start's result and the fitted courses to the diagnostics.
+        details: Run every start to its end, and add their results and the fitted courses to the diagnostics.
     """
     _check_options(starts, bootstrap, screen, degree)
     _check_ranges(bounds=bounds, start_weights=start_weights, start_stimulus=start_stimulus)
@@ -76,7 +76,7 @@ def infer(
     objective = Objective(samples, Layout.of(allowed, transitions), transitions, node_weights, bounds, degree)
 
     guesses = objective.guesses(rng, starts, start_weights, start_stimulus)
-    fits = [fit for fit in objective.race(guesses) if _stayed_finite(fit)]
+    fits = [fit for fit in objective.race(guesses, to_the_end=details) if _stayed_finite(fit)]
     if not fits:
         raise InputError(f"All {starts} starts diverged. Use more starts, or narrower start ranges.")
     best = min(fits, key=lambda fit: fit.cost)

@@ -88,11 +88,11 @@ class Objective:
                 guesses[:, chosen] = rng.uniform(limits[0], limits[1], (count, chosen.sum())) / self.units[chosen]
         return guesses
 
-    def race(self, guesses: Floats) -> list[Solution]:
-        """A fit from each guess. If the first solves the integrated equations, those that cannot catch it give up."""
-        problem, first = self.problem, self._integral_guess.flat[self.layout.entry]
+    def race(self, guesses: Floats, to_the_end: bool) -> list[Solution]:
+        """A fit from each guess. Those that cannot catch the first give up, unless all must run `to_the_end`."""
+        problem = self.problem
         leader = solve(problem, guesses[0])
-        rival = leader.cost if np.array_equal(guesses[0], first) else np.inf
+        rival = np.inf if to_the_end else leader.cost
         return [leader, *thread_map(lambda guess: solve(problem, guess, rival), list(guesses[1:]), "Starts")]
 
     def basal(self, rates: Floats) -> Floats:
