@@ -18,7 +18,7 @@ claims:
         claim: "S2 Table: recall of stepwise with noise (15-30 %)"
         paper: 0.225
         rounding: 0.075
-        if_differs: &untuned Tuning raises the p-value at which terms enter, and the paper may have kept its default.
+        if_differs: &untuned Tuning raises the p-value at which terms enter, and the paper may have kept 0.05.
         control: untuned_recall
       stepwise_least_robust:
         <<: &gain { paper: 0, bound: above }

@@ -102,9 +102,10 @@ def _trend_claims(noisy: pd.DataFrame) -> Claims:
     fits = with_right(noisy)
     by_points, by_noise = (fits.query("panel != 'g'").pivot_table("right", "replicate", x) for x in ("points", "noise"))
     panels, weights = (rows.pivot_table("right", "replicate", "panel") for rows in (fits, fits.query("kind == 'edge'")))
+    losses = -by_noise.diff(axis=1).iloc[:, 1:].rename(columns=lambda level: f"the step to {noise_label(level)}")
     return {
         "more_points": gain(by_points.iloc[:, -1] - by_points.iloc[:, 0], "Right signs with most points less fewest"),
-        "more_noise": gain(-by_noise.diff(axis=1).iloc[:, 1:], "Loss of right signs, by the noise that it leads to"),
+        "more_noise": gain(losses, "Loss of right signs"),
         "more_nodes": gain(panels["e"] - panels["f"], "The share of right signs on 2 nodes less that on 3"),
         "beats_dynamic": gain(weights["f"] - weights["g"], "Its lead in the share of weights with the right sign"),
     }

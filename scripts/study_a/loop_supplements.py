@@ -55,7 +55,7 @@ def classes(results: Results) -> Output:
         for sign, marker in ((1, "+"), (-1, "_")):
             ax.plot(*np.argwhere(called == sign).T[::-1] + 0.5, marker, color="black", markeredgewidth=0.6)
         ax.tick_params(axis="x", labelrotation=90)
-        ax.tick_params(axis="y", labelrotation=0)
+        ax.tick_params(axis="y", labelrotation=0, length=0)  # a tick would read as a minus sign
         ax.set_xlabel("Parameter")
         letter(ax, panel, f"Signal to noise {noise_label(level)}")
         loop, parameter = np.indices(true.shape).reshape(2, -1)

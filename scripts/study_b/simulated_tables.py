@@ -48,17 +48,17 @@ def _single_claims(scores: pd.DataFrame, in_paper: int) -> Claims:
     chance = f"Calling all pairs gives {oracle['f_all_pairs'].median():.2f}."
     loss = f - f_noisy
     plain_loss = loss.assign(**{STEPWISE: (by_network(plain[plain["noise"] == 0]) - f_plain)[STEPWISE]})
-    at_default = f"Stepwise at its default of {_UNTUNED}"
+    untuned = f"Stepwise at {_UNTUNED}, without tuning,"
     return {
-        "lowest_f": median(where(exact, method=lowest), note=f"{lowest}. {chance}"),
-        "highest_f": median(where(exact, method=highest), note=f"{highest}. {chance}"),
-        "noisy_f": median(where(noisy, method=highest_noisy), note=f"{highest_noisy}. {chance}"),
+        "lowest_f": median(where(exact, method=lowest), note=f"Ours is by {lowest}. {chance}"),
+        "highest_f": median(where(exact, method=highest), note=f"Ours is by {highest}. {chance}"),
+        "noisy_f": median(where(noisy, method=highest_noisy), note=f"Ours is by {highest_noisy}. {chance}"),
         "projection_recall": median(projections, score="recall"),
         "projection_calls": median(calls, score="calls"),
         "stepwise_recall": median(where(noisy, method=STEPWISE), score="recall"),
-        "untuned_recall": median(plain[plain["noise"] > 0], score="recall", note=at_default),
+        "untuned_recall": median(plain[plain["noise"] > 0], score="recall", note=untuned),
         "stepwise_least_robust": gain(leads(loss, [STEPWISE]), "Difference in the F lost to noise"),
-        "untuned_least_robust": gain(leads(plain_loss, [STEPWISE]), "")._replace(note=at_default),
+        "untuned_least_robust": gain(leads(plain_loss, [STEPWISE]), "")._replace(note=untuned),
         "aracne_ppv": median(where(oracle, method=ARACNE), score="ppv"),
         "aracne_sparsest": gain(leads(by_network(oracle, score="predicted"), [*LEADERS, STEPWISE]), "More calls"),
         "aracne_lowest": gain(leads(f, [*LEADERS, STEPWISE]), "Lead in F"),
