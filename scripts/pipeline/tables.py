@@ -49,9 +49,9 @@ def read_blocks(paths: Sequence[str]) -> Iterator[tuple[Key, Columns]]:
 def _as_array(column: pa.ChunkedArray) -> NDArray[Any]:
     """Equal texts share one Python object, since an object for each row would take most of a job's memory."""
     if column.type != pa.string():
-        return column.to_numpy()
+        return np.asarray(column.to_numpy())
     coded = column.combine_chunks().dictionary_encode("encode")
-    return coded.dictionary.to_numpy(zero_copy_only=False)[coded.indices.to_numpy()]
+    return np.asarray(coded.dictionary.to_numpy(zero_copy_only=False)[coded.indices.to_numpy()])
 
 
 def run_starts(*columns: NDArray[Any]) -> NDArray[np.intp]:
