@@ -89,7 +89,10 @@ def cell_states(data: TimeCourses, rng: np.random.Generator, prior: EdgePrior) -
         return None
     if (shares := conserved(data)) is None or not transitions_win(shares):
         return None
-    return as_network(_fit(prepared(shares.data), prior, rng, shares.units), rng, [RECOGNISED])
+    network = as_network(_fit(prepared(shares.data), prior, rng, shares.units), rng, [RECOGNISED])
+    # Strong noise can hide a total that changes. It then takes a faultless fit to show that these are states.
+    faulty = any(finding.severity == "warning" for finding in network.findings)
+    return None if faulty and as_proportions(shares, "auto") is None else network
 
 
 def open_system(data: TimeCourses, rng: np.random.Generator, prior: EdgePrior) -> Network:

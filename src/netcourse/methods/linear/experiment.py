@@ -206,7 +206,8 @@ class Experiment:
         leverage = loading.leverage + variance(loading.whiten(moved), loading.whiten(self._own))
         learnt = 1 - covariance.diagonal() - (own_moved**2).sum(axis=1)
         shifts = np.zeros((2, nodes))
-        shifts[:, self.free] = np.array([own**2, learnt.clip(0)])[:, count : 3 * count].reshape(2, 2, count).sum(axis=1)
+        # Shifts before the stimulus are left out: a course that began off its rest would pass for misfit through them.
+        shifts[:, self.free] = np.array([own**2, learnt.clip(0)])[:, count : 2 * count]
         slopes = self._solved[:, :-1] - pinned @ term.rows[:, :-1]
         node_gains, course_gain = (
             Factors(own[part], covariance[part, part], slopes[part])

@@ -107,6 +107,11 @@ class Posterior:
         errors = (self.residuals / kept * precision).clip(-5, 5)
         return np.asarray(np.log(precision / self.samples.units) - errors**2 / 2)
 
+    @property
+    def _pace(self) -> float:
+        """The share of each update that is taken. A fit that has not settled early mostly swings between two states."""
+        return 1.0 if self.rounds <= TUNING.last_choice else TUNING.late_pace
+
     def _typical_speed(self, speeds: Floats) -> float:
         logs = np.log(speeds).sum() + TUNING.sampling_weight * np.log(self.samples.natural_rate)
         return float(np.exp(logs / (len(speeds) + TUNING.sampling_weight)))
@@ -201,7 +206,7 @@ class Posterior:
         present = deviance(self.parameters)
         with np.errstate(over="ignore", invalid="ignore"):
             for fraction in (1, 0.5, 0.25, 0.1, 0.03, 0.01, 0.001, 0):
-                if deviance(trial := self.parameters + fraction * self.gaussian.step) <= present + 1e-3:
+                if deviance(trial := self.parameters + fraction * self._pace * self.gaussian.step) <= present + 1e-3:
                     break
         self.parameters = trial
 
@@ -243,5 +248,6 @@ class Posterior:
         if self.rounds < TUNING.rounds_with_gains:
             # Until the prior has learnt how sparse the network is, weak edges can stand in for every such gain.
             sizes = sizes._replace(course_and_node=max(sizes.course_and_node, TUNING.assumed_gain))
-        damped = np.average([old, sizes], axis=0, weights=[1 - TUNING.nuisance_damping, TUNING.nuisance_damping])
+        taken = TUNING.nuisance_damping * self._pace
+        damped = np.average([old, sizes], axis=0, weights=[1 - taken, taken])
         self.nuisances = Nuisances(*np.maximum(damped, _LEAST_NUISANCE * min(self.noise_size, 1)).tolist())

@@ -78,7 +78,8 @@ def _findings(posterior: Posterior, unidentified: int) -> list[Finding]:
     if unidentified:
         sentence = f"The data cannot identify {unidentified} of the weights. Perturb each node, and sample more."
         findings.append(Finding("unidentified", "warning", sentence))
-    poor = (errors.inflation > TUNING.most_lack_of_fit) | (errors.misfit > np.maximum(errors.size, 0.01))
+    poor = errors.inflation > TUNING.most_lack_of_fit
+    poor |= errors.misfit > np.maximum(TUNING.most_misfit * errors.size, 0.01)
     # Gains far above the noise are more likely a misfit that they have soaked up.
     poor |= posterior.nuisances.course_and_node > TUNING.most_gain * max(posterior.noise_size, 0.01)
     if names := [posterior.samples.data.nodes[node] for node in np.flatnonzero(poor)]:

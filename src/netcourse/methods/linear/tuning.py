@@ -11,6 +11,7 @@ class Tuning:
     most_rounds: int = 40
     most_work: int = 400  # rounds times nodes; a large network's rounds are dear, and its last ones change little
     last_choice: int = 15  # the round after which the starts and the reference speed stay as they are
+    late_pace: float = 0.4  # the share of each update that is taken from then on
     settled_step: float = 0.1  # in standard errors: the fit stops when nine ratios in ten move by less
     settled_noise: float = 0.03  # and when the noise changes by less than this share
     prior_sweeps: int = 3  # updates of the prior in a round
@@ -70,6 +71,7 @@ class Tuning:
     widening: float = 0.6  # the most by which intervals exceed the linearised posterior's
     vague_decay: float = 0.15  # the standard deviation of η at which the widening is complete
     sure_sign: float = 0.95
+    most_misfit: float = 2.0  # over the noise
     most_gain: float = 3.0  # of a course and node, over the noise
     most_lack_of_fit: float = 3.0  # past which users are warned
 
