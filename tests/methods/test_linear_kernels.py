@@ -35,7 +35,7 @@ def test_levels_are_the_matrix_exponential(seed, nodes, speed):
     np.testing.assert_allclose(levels, [(expm(generator * t) @ start)[:nodes] for t in TIMES], rtol=1e-7, atol=1e-9)
 
 
-@pytest.mark.parametrize("nodes", [3, 12])
+@pytest.mark.parametrize("nodes", [3, 12, 22])
 def test_derivatives_are_the_frechet_derivative_and_leaving_them_out_changes_no_level(nodes):
     rng = np.random.default_rng(nodes)
     rates, direction, start = decaying(rng, nodes), decaying(rng, nodes), np.append(rng.random(nodes), 1)

@@ -18,10 +18,9 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.compiled import kernel
+from netcourse.methods.kernels.lanes import LANES, add_product
 
-# Exponentials are taken at 7 Gauss points and at the whole step. A fixed count lets the inner loops unroll.
-_POINTS = 7
-_LANES = _POINTS + 1
+_POINTS = LANES - 1  # exponentials are taken at so many Gauss points, and in the last lane at the whole step
 _ROOTS, _WEIGHTS = np.polynomial.legendre.leggauss(_POINTS)
 _FRACTIONS = np.append((_ROOTS + 1) / 2, 1)
 _TERMS = 12
@@ -29,7 +28,7 @@ _TAYLOR = np.array([_FRACTIONS**term / math.factorial(term) for term in range(_T
 _TAYLOR_REACH = 0.75  # of norm × step; the series is then good to 1e-11
 _GAUSS_REACH = 24.0  # of norm × step; the derivatives are then good to 1e-3, and to 1e-9 at a quarter of it
 _MOST_PIECES = 64
-_FEW_SLOTS = 7  # up to here, a product of matrices takes less time than a call to BLAS
+_FEW_SLOTS = 20  # up to here, squaring all lanes together takes less time than calls to BLAS
 
 
 @kernel
@@ -48,8 +47,8 @@ def propagate(rates: Floats, times: Floats, free: Bools, drive: Floats, levels: 
     width = derivatives.shape[2]
     generator, norm = _generator(rates, free, drive.shape[1])
     slots, powers = len(generator), _powers(generator)
-    exponentials = np.empty((slots, slots, _LANES))
-    inside = np.empty((slots, _LANES))
+    exponentials = np.empty((slots, slots, LANES))
+    inside, repeated = np.empty((slots, LANES)), np.empty((slots, LANES))
     state = np.empty(slots)
     before = np.zeros((nodes, width))
     for node in range(nodes):
@@ -69,11 +68,11 @@ def propagate(rates: Floats, times: Floats, free: Bools, drive: Floats, levels: 
                 state[slot] = drive[row - 1, slot]
         for _ in range(pieces):
             for slot in range(slots):
-                for lane in range(_LANES):
-                    total = 0.0
-                    for other in range(slots):
-                        total += exponentials[slot, other, lane] * state[other]
-                    inside[slot, lane] = total
+                for lane in range(LANES):
+                    inside[slot, lane], repeated[slot, lane] = 0, state[slot]
+            for other in range(slots):
+                for slot in range(slots):
+                    add_product(inside[slot], exponentials[slot, other], repeated[other])
             for slot in range(slots):
                 state[slot] = inside[slot, _POINTS]
                 for point in range(_POINTS):
@@ -150,15 +149,15 @@ def _exponentiate(powers: Floats, norm: float, step: float, first_lane: int, out
         step, squarings = step / 2, squarings + 1
     factors, scale = np.empty(_TAYLOR.shape), 1.0
     for term in range(_TERMS + 1):
-        for lane in range(_LANES):
+        for lane in range(LANES):
             factors[term, lane] = _TAYLOR[term, lane] * scale
         scale *= step
-    np.dot(powers.T, factors, out.reshape(-1, _LANES))
+    np.dot(powers.T, factors, out.reshape(-1, LANES))
     if slots <= _FEW_SLOTS:
         _square_together(out, squarings)
         return
     root, square = np.empty((slots, slots)), np.empty((slots, slots))
-    for lane in range(first_lane, _LANES):
+    for lane in range(first_lane, LANES):
         for row in range(slots):
             for column in range(slots):
                 root[row, column] = out[row, column, lane]
@@ -174,16 +173,12 @@ def _exponentiate(powers: Floats, norm: float, step: float, first_lane: int, out
 def _square_together(out: Floats, squarings: int) -> None:
     """Square the matrices of all lanes at once."""
     slots = len(out)
-    root = np.empty((slots, slots, _LANES))
+    root = np.empty((slots, slots, LANES))
     for _ in range(squarings):
-        for row in range(slots):
-            for column in range(slots):
-                for lane in range(_LANES):
-                    root[row, column, lane] = out[row, column, lane]
-                    out[row, column, lane] = 0
+        for index in range(out.size):
+            root.flat[index], out.flat[index] = out.flat[index], 0
         for row in range(slots):
             for inner in range(slots):
                 if root[row, inner, 0] != 0:
                     for column in range(slots):
-                        for lane in range(_LANES):
-                            out[row, column, lane] += root[row, inner, lane] * root[inner, column, lane]
+                        add_product(out[row, column], root[row, inner], root[inner, column])
