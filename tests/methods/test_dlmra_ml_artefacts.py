@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.linalg import expm
 
 import netcourse
 from benchmarks.artefacts import CASES, spoilt
@@ -12,6 +13,8 @@ from benchmarks.simulated import scores, simulations
 from netcourse import InputError
 from netcourse.core.knowledge import EdgePrior
 from netcourse.methods import dlmra_ml
+from netcourse.models import random_linear
+from netcourse.models._noise import add_noise
 
 SEEDS = range(3)
 
@@ -35,7 +38,7 @@ def fit(data, **options):
     ],
 )
 def test_an_artefact_does_not_become_edges(clean, artefact, options, least_f):
-    table = scores("dlmra-ml", map(spoilt(clean, artefact, **options), SEEDS))
+    table = scores("dlmra-ml", map(spoilt(clean, artefact, **options), range(8)))
     assert table["f"].mean() > least_f
     assert table["confident_true"].sum() >= 0.85 * table["confident"].sum()
 
@@ -92,6 +95,32 @@ def test_shares_are_cell_states_only_if_that_model_fits():
     assert all(states(data) for data, _ in simulations("cell-states", SEEDS, 0.2))
     assert not any(states(CASES["shares"](seed).data) for seed in SEEDS)
     assert not states(spoilt("knockouts", "shares")(0).data)
+
+
+def test_least_squares_does_not_take_divided_levels_for_cell_states():
+    def model(data):
+        return netcourse.infer(data, "dlmra", starts=1, bootstrap=0).diagnostics["model"]
+
+    assert model(CASES["shares"](0).data) == "open"
+    assert all(model(data) == "transitions" for data, _ in simulations("cell-states", SEEDS, 0.05))
+
+
+def test_noise_that_hides_a_changing_total_seldom_makes_cell_states():
+    cases = [data for loop in (1, 3, 9) for data, _ in simulations("feed-forward-loop", range(6), 0.5, loop=loop)]
+    assert sum(bool(dlmra_ml.cell_states(data, np.random.default_rng(0), EdgePrior.of(data))) for data in cases) <= 2
+
+
+def test_a_course_that_begins_off_its_rest_is_no_misfit():
+    warned = 0
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        data, truth = random_linear.simulate(rng)
+        *others, last = data.courses
+        free, offset = ~data.held(last), np.array([last.mean[0, 0], 0, 0])
+        decay = np.array([expm(truth.weight * np.outer(free, free) * time) @ offset for time in last.times])
+        data = replace(data, courses=(*others, replace(last, values=last.values + decay)))
+        warned += any(finding.code == "misfit" for finding in fit(add_noise(data, rng, 0.05)).findings)
+    assert warned <= 1
 
 
 def test_very_noisy_cell_states_keep_their_rates():

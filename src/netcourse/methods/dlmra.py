@@ -18,6 +18,7 @@ from netcourse.methods.linear.problem import Layout, Solution
 from netcourse.methods.linear.proportions import RECOGNISED, Model, as_proportions
 from netcourse.methods.linear.samples import Samples, check_size
 from netcourse.methods.linear.screen import screened_out
+from netcourse.methods.linear.states import conserved, transitions_win
 from netcourse.methods.linear.unweighted import Objective, Range
 
 MOST_NODES = 30
@@ -52,7 +53,8 @@ def infer(
     Args:
         starts: The best of this many fits is kept. One that cannot catch up with the first stops early.
         bootstrap: The refits behind the intervals. With 0 there are no intervals, and no edge is called.
-        model: "transitions" for proportions of states (Eqs. 23-35), or "open". "auto" sees whether they sum to 1.
+        model: "transitions" for proportions of states (Eqs. 23-35), or "open". "auto" takes transitions if the
+            nodes sum to a constant and that model predicts the data as well.
         errors: "absolute" sums errors in the data's units, as Eq. 47 does, and "relative" in units of each node's
             level. "auto" is relative only if the nodes' levels differ more than 50-fold.
         bounds: Limits on every weight and stimulus, in the data's units.
@@ -69,6 +71,8 @@ def infer(
     samples = Samples.of(data)
     check_measured(samples.data)
     proportions = as_proportions(samples, model)
+    if model == "auto" and proportions and not transitions_win(conserved(data) or proportions):
+        proportions = None
     samples, transitions = proportions or samples, proportions is not None
     allowed = _allowed_rates(samples, stimulated, forbidden, screen)
     relative = _is_relative(samples, errors, transitions)

@@ -22,7 +22,7 @@ def first_fit(
     guess = decay.flat[layout.entry]
     if count <= TUNING.most_first_parameters:
         limits = np.outer([0 if transitions else -FASTEST, FASTEST], np.ones(count))
-        problem = problem_of(samples, state, np.ones(samples.means.shape), layout, limits)
+        problem = problem_of(samples, state, _rough_weights(samples), layout, limits)
         problem.centre[:count], problem.ridge[:count] = guess, TUNING.first_ridge
         scattered = rng.uniform(-1, 1, (TUNING.random_starts if nodes < 6 else 0, count)) * (2 / nodes) ** 0.5
         starts = [guess, integral_guess(samples, state, layout).flat[layout.entry], *(guess + scattered)]
@@ -36,6 +36,13 @@ def first_fit(
         errors = 0.1 * samples.bridged * rng.standard_normal(samples.means.shape)  # a first guess at the noise
     state[:, :nodes] += origin
     return layout.spread(guess), errors * samples.fitted, state
+
+
+def _rough_weights(samples: Samples) -> Floats:
+    """Noise grows with the level. A course's mean square stands in for it, since single values are noisy themselves."""
+    squares = [np.mean(samples.bridged[rows] ** 2, axis=0) for rows in samples.rows]
+    share = TUNING.first_proportional * (not samples.log)
+    return np.asarray((1 - share + share * np.repeat(squares, np.diff(samples.first), axis=0)) ** -0.5)
 
 
 def _negative_log_evidence(fit: Solution, samples: Samples) -> float:

@@ -21,6 +21,7 @@ class Tuning:
     # The first fit and the shortlist
     most_first_parameters: int = 120  # past this, nodes that merely decay are a safer start, and far cheaper
     first_ridge: float = 0.1
+    first_proportional: float = 0.8  # the share of the noise's variance that is taken to grow with the level
     random_starts: int = 6
     most_in_full: int = 20  # nodes; in a larger network each has a shortlist of regulators
     shortlist: int = 12
