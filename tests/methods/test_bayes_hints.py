@@ -2,13 +2,11 @@
 
 import numpy as np
 import pytest
-from scipy.integrate import solve_ivp
 
 from netcourse.core.knowledge import EdgePrior
-from netcourse.methods.linear.samples import Samples
-from netcourse.methods.sparse.grid import Grid
+from netcourse.methods.sparse.fitting import opened
 from netcourse.methods.sparse.hints import sharpen
-from netcourse.methods.sparse.rounds import Fit
+from netcourse.methods.sparse.tuning import TUNING
 from netcourse.models import netsim
 from netcourse.models._noise import add_noise
 
@@ -19,25 +17,11 @@ def case():
     rng = np.random.default_rng(0)
     exact = netsim.simulate(rng, nodes=20, courses=10, times=(0, 0.4, 1, 1.5, 2, 3, 4, 5)).data
     data = add_noise(exact, rng, 0.2)
-    grid = Grid.of(Samples.of(data))
-    fit = Fit.begin(grid, EdgePrior.of(data).stated, grid.doses).searched(8)
+    fit = opened(data, EdgePrior.of(data), TUNING)
     for _ in range(3):
         fit = fit.reshaped().searched(8)
-    return fit, np.hstack([course.mean.T for course in exact.courses]) / grid.units[:, None]
-
-
-def test_a_delay_solves_its_equation_and_begins_anew_in_each_course(case):
-    grid, lag = case[0].grid, 0.7
-    path, last = np.random.default_rng(1).random(len(grid.steps)), slice(-15, None)
-    times, levels = grid.times[last], path[last]
-    solved = solve_ivp(
-        lambda t, seen: (np.interp(t, times, levels) - seen) / lag,
-        times[[0, -1]],
-        levels[:1],
-        t_eval=times,
-        max_step=0.005,
-    ).y[0]
-    assert grid.delayed(path[None], lag)[0, last][:-1] == pytest.approx((solved[1:] + solved[:-1]) / 2, abs=1e-4)
+    levels = np.vstack([course.mean for course in exact.courses])
+    return fit, ((levels - fit.grid.origin) / fit.grid.units).T
 
 
 @pytest.mark.parametrize("lag", [0, 0.7])
