@@ -56,10 +56,13 @@ def halves(data: TimeCourses, rng: np.random.Generator) -> tuple[TimeCourses, Ti
 def independent_halves(data: TimeCourses, rng: np.random.Generator) -> tuple[TimeCourses, ...]:
     """Two halves that can show the same edges, or none if the design has no such halves.
 
-    They share out the experiments. If those are few, or most are the only test of some node, they share out the
+    They share out the experiments. If those are few, or most are the only test of some node or treatment, they share out the
     replicates.
     """
-    tested = [set(course.perturbed) | (course.treatments.keys() & data.targets.keys()) for course in data.courses]
+    tested = [
+        {*course.perturbed, *(label for label, doses in course.treatments.items() if doses.any())}
+        for course in data.courses
+    ]
     counts = Counter(name for names in tested for name in names)
     unique = sum(any(counts[name] == 1 for name in names) for names in tested)
     if len(data.courses) >= _FEWEST_TO_HALVE and 2 * unique < len(data.courses):

@@ -26,7 +26,9 @@ _MOST_NODES = 24
 _MOST_PREDICTED = 6
 _CONFIDENT = 0.9
 _CHANCE_CALLS = 2  # so many calls on shuffled data count against no fit
-_CEILINGS = {"pass": 1, "not possible": 1, "caution": 0.85, "fail": 0.7}  # of an edge that both halves do not find
+# By the stability's verdict, the highest score of an edge that no half finds, that one finds, and that both find.
+_CEILINGS = {"pass": (1, 1, 1), "caution": (0.85, 1, 1), "fail": (0.75, 0.85, 1)}
+_CEILINGS_AMONG_RIVALS = {"pass": (0.8, 0.89, 1), "caution": (0.6, 0.75, 0.89), "fail": (0.4, 0.6, 0.8)}
 _POOR_MODEL = 0.95  # the ceiling of every edge, for each check of the model that fails
 
 
@@ -53,12 +55,14 @@ def checked(network: Network, known: EdgePrior, refit: Refit) -> Network:
     timing, survival = _shuffling(network.called[within] & timed, fits.get(disordered), timed)
     stability = _stability(half_fits, _open(about))
 
-    confirmed = np.zeros_like(network.called)
-    found = [(fit.score > 0.5) & (fit.weight * network.weight[within] > 0) for fit in half_fits]
-    confirmed[within] = np.all(found, axis=0) if found else False
-    ceiling = np.where(confirmed, 1, _CEILINGS[stability.verdict])
+    found = np.full(network.score.shape, int(stability.verdict != "fail"))
+    found[within] = sum((fit.score > 0.5) & (fit.weight * network.weight[within] > 0) for fit in half_fits)
+    # Half of clean data often misses a true edge. That counts for more where many links are seen to be no edges.
+    ceilings = _CEILINGS if network.diagnostics.get("reliance_on_dynamics", 1) > 0.5 else _CEILINGS_AMONG_RIVALS
+    ceiling = np.array(ceilings.get(stability.verdict, (1, 1, 1)))[found]
     ceiling = np.minimum(ceiling, _POOR_MODEL ** sum(check.verdict == "fail" for check in (explained, predicted)))
-    score = np.minimum(network.score, 0.5 + (network.score - 0.5) * (2 * ceiling - 1))
+    lowest = np.minimum(ceiling - 0.1, 0.5)
+    score = np.where(network.score > 0.5, lowest + (2 * network.score - 1) * (ceiling - lowest), network.score)
     knocked_down = np.any([network.model.data.held(course) for course in network.model.data.courses], axis=0)
     score = np.where(knocked_down, score, np.minimum(score, survival * score + (1 - survival) * 0.4 * np.sqrt(score)))
     return _with_scores(
@@ -130,6 +134,8 @@ def _shuffling(real: Bools, fit: Network | None, timed: Bools) -> tuple[Check, f
         advice = "Every source is knocked down, so no direction rests on the order of time alone."
         return Check(name, np.nan, "not possible", advice), 1
     calls, false = int(real.sum()), int((fit.called & timed).sum())
+    if not calls and false <= _CHANCE_CALLS:
+        return Check(name, np.nan, "not possible", "The fit makes no call that rests on the order of time alone."), 1
     ratio = false / max(calls, 1) * (false > _CHANCE_CALLS)
     advice = f"With the times shuffled, the fit makes {counted(false, 'call')}, against {calls} on the real order."
     if (verdict := _verdict(ratio, 0.25, 0.6)) != "pass":

@@ -84,7 +84,9 @@ def _against_rivals(evidence: Floats, weights: Floats, tuning: Tuning) -> tuple[
     return float(shares[0] @ posterior), np.minimum(np.exp(joint[0] - total) @ posterior, 1)
 
 
-def _evidence(state: Round, node: Node, sources: Ints, plain: Floats, undisturbed: Floats, stimulated: Floats) -> Floats:
+def _evidence(
+    state: Round, node: Node, sources: Ints, plain: Floats, undisturbed: Floats, stimulated: Floats
+) -> Floats:
     """In the best rate law that holds each source: first as it was fitted, then by each explanation undisturbed."""
     grid, posterior = state.grid, state.posteriors[node.index]
     following = np.arange(len(grid.steps)) + (grid.steps > 0)

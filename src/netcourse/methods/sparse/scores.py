@@ -31,7 +31,8 @@ def edge_scores(fit: SparseFit) -> Scores:
     reliance = float(min(regulated / tuning.telling, 1) * np.interp(share, tuning.telling_shares, [0, 1]))
 
     strength = correlations(state.grid)
-    backing = max(state.wiring.trust, tuning.least_trust) * (known.support + (known.stated > 0))
+    trust = min(known.learn_trust(tuning.association_slope * (strength - strength.mean())), tuning.most_trust)
+    backing = trust * known.support + tuning.most_trust * (known.stated > 0)
     associated = chance_of_edge(strength, backing, allowed, tuning)
     blend = expit(reliance * logit(dynamic.clip(1e-12, 0.5)) + (1 - reliance) * logit(associated.clip(1e-12)))
     linked = 1 - (1 - fit.explaining) * (1 - fit.explaining.T)

@@ -95,7 +95,7 @@ class Tuning:
     unresolved_odds: float = 100.0
 
     association_slope: float = 6.0
-    least_trust: float = 3.0
+    most_trust: float = 1.8
     telling: float = 0.3
     telling_shares: tuple[float, float] = (0.6, 0.85)
     most_rejected: float = 0.25
@@ -103,8 +103,8 @@ class Tuning:
     def for_samples(self, samples: int) -> Tuning:
         """With many samples the posterior is sharp, and a shorter search finds it."""
         share = min(self.ample / samples, 1)
-        fewer = {"averaged_rounds": 3, "spare_rounds": 1} if share < 0.5 else {}
-        visits, consulted = max(round(self.visits * share), 6), max(round(self.consulted * share**2), 16)
+        fewer = {"averaged_rounds": 3, "spare_rounds": 1} if share < 0.8 else {}
+        visits, consulted = max(round(self.visits * share**2), 6), max(round(self.consulted * share**2), 16)
         return replace(self, visits=visits, consulted=consulted, **fewer)
 
     def power_for(self, samples: int, gain: float) -> float:
@@ -113,7 +113,9 @@ class Tuning:
         Args:
             gain: The Kalman filter's. It is low if the model explains the paths, and only measurement noise is left.
         """
-        return float(self.power * min(self.ample / samples, 1) ** np.interp(gain, self.flawed_gains, self.tempering))
+        share = min(self.ample / samples, 1)
+        share = max(share, np.sqrt(share / 3))  # so that more data still finds weaker edges
+        return float(self.power * share ** np.interp(gain, self.flawed_gains, self.tempering))
 
 
 TUNING = Tuning()
