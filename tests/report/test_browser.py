@@ -267,6 +267,13 @@ def test_linked_pairs_contexts_and_the_prior_follow_the_search(show, study):
     assert page.count("#diagram .link") == 0
 
 
+def test_a_drug_s_name_stays_whole_beside_a_long_list_of_effects(show, made_up):
+    network = made_up([f"protein_{number}" for number in range(40)])
+    page = show(replace(network, diagnostics={"treatment_targets": {"GSK1120212": network.names}}))
+    lines = "(r => (r.selectNodeContents(e), r.getClientRects().length))(document.createRange())"
+    assert page.each("#treatments td:first-child", lines) == [1]
+
+
 def test_a_search_draws_the_linked_pairs_that_the_overview_has_no_room_for(show, made_up):
     page = show(replace(made_up("abcdefghijkl"), linked=np.full((12, 12), 0.9)))
     assert "30 of 54 linked pairs" in page.find("#drawn").text

@@ -39,14 +39,14 @@ def test_the_page_opens_with_the_checks_and_shows_all_that_was_found(study):
     text = " ".join(Markup(render(study).split("<body>")[1].split("<script")[0]).striptags().split())
     expected = [
         "The data cannot tell",
-        "Knock down or block AKT",
+        "What would help: Knock down or block",
         "Does it predict data that it has not seen? No.",
         "Add experiments.",
         "Linked pairs These nodes move together",
         "trametinib MEK (8 % left) S6",
         "what BT20 and MCF7 share",
         "used 40 of the prior's 58 edges, 12 of them through unmeasured nodes",
-        "held-out error, 1.1 (fail)",
+        "the best naive guess, 1.10 (fail)",
         "Saturation0.3",
         "Loading factor12 %",
     ]

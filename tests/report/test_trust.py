@@ -9,6 +9,7 @@ from netcourse.core.findings import Finding
 from netcourse.core.prediction.validation import LeftOut
 from netcourse.io.graphs import write_sif
 from netcourse.report.account import context_fate, differences
+from netcourse.report.payload import network_payload
 from netcourse.report.trust import findings, next_experiment, verdict
 
 
@@ -77,9 +78,33 @@ def test_contexts_that_were_pooled_are_not_said_to_be_alike(study):
     assert "too many to look for differences" in context_fate(pooled) and differences(pooled) == []
 
 
-def test_the_next_experiment_is_on_the_untried_node_with_the_most_linked_pairs(study):
-    assert "block AKT," in next_experiment(study)
-    assert "block MEK," in next_experiment(replace(study, data=replace(study.data, targets={})))
+def test_the_next_experiment_is_on_the_untried_node_whose_edges_are_most_in_doubt(study):
+    score = np.where(study.called, 0.99, 0.01)  # MEK has the most linked pairs, but hardly acts on them
+    score[4, 3] = 0.6
+    doubtful = replace(study, score=score, data=replace(study.data, targets={}))
+    assert "block RAF," in next_experiment(doubtful) and next_experiment(doubtful).endswith("its 1 called edge.")
+    score[2, 4] = 0.4
+    blocked = replace(doubtful, score=score, data=replace(study.data, targets={"trametinib": ("RAF",)}))
+    assert "block S6," in next_experiment(blocked) and "1 called edge and 1 linked pair" in next_experiment(blocked)
+    every = replace(study.data, targets={"trametinib": study.names})
+    assert next_experiment(replace(study, data=every)).startswith("Repeat")
+
+
+def test_a_model_that_misses_unlabelled_experiments_asks_for_their_treatments(study, made_up):
+    missing = judged(study, "fail", "pass", "pass", "pass")
+    unlabelled = replace(missing, data=made_up(study.names).data)
+    assert "treatment column" in next_experiment(unlabelled)
+    assert "treatment column" not in next_experiment(missing) + next_experiment(judged(unlabelled, *["pass"] * 4))
+
+
+def test_a_narrow_terminal_gets_whole_words(study, capsys, monkeypatch, tmp_path):
+    say_result(study, tmp_path)
+    logged = capsys.readouterr().out
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "50")
+    say_result(study, tmp_path)
+    shown = capsys.readouterr().out
+    assert shown.split() == logged.split() and max(map(len, shown.split("\n\n")[0].splitlines())) <= 50
 
 
 def test_the_terminal_says_first_that_the_data_cannot_tell(study, capsys, tmp_path):
@@ -99,3 +124,12 @@ def test_no_sign_is_given_where_the_interval_spans_zero(study, capsys, tmp_path)
     assert "AKT regulates ERK sign unknown -0.01 to +0.2" in out and "ERK inhibits MEK -0." in out
     write_sif(study, tmp_path / "network.sif")
     assert "AKT\tregulates\tERK" in (tmp_path / "network.sif").read_text()
+
+
+def test_nor_in_a_context_whose_weight_has_no_interval_of_its_own(study, capsys, tmp_path):
+    departs = np.zeros((2, 5, 5))
+    departs[1, 1, 0] = 0.97
+    unsure = replace(study, by_context=replace(study.by_context, departs=departs))
+    say_result(unsure, tmp_path)
+    assert "AKT to ERK MCF7 sign unknown sign unknown 0.970" in " ".join(capsys.readouterr().out.split())
+    assert network_payload(unsure)["differences"]["weight"] == [None]

@@ -1,6 +1,8 @@
 """What the commands print. Users' text is never read as markup."""
 
+import shutil
 import sys
+import textwrap
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,11 +12,21 @@ from typing import Any
 from netcourse.core.parallel import Progress, available_cores, working
 
 _SECONDS_TO_FIRST_LINE, _SECONDS_BETWEEN_LINES = 2, 10
+_WIDEST_PROSE = 120
 
 
 def say(text: str = "") -> None:
     """Print a line at once."""
     print(text, flush=True)
+
+
+def say_prose(text: str, indent: str = "") -> None:
+    """Print sentences. A terminal gets them broken between words, and a log gets one line that can be searched."""
+    if not sys.stdout.isatty():
+        return say(indent + text)
+    width = min(shutil.get_terminal_size().columns, _WIDEST_PROSE)
+    wrapper = textwrap.TextWrapper(width, indent, 2 * indent, break_long_words=False, break_on_hyphens=False)
+    return say(wrapper.fill(text))
 
 
 def complain(message: str) -> int:

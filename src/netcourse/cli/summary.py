@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from netcourse.cli.console import say, say_table
+from netcourse.cli.console import say, say_prose, say_table
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.network import Network
@@ -58,7 +58,8 @@ def say_result(network: Network, folder: Path) -> None:
     _say_treatments(network)
     _say_contexts(network)
     if fate := account.prior_fate(network):
-        say(fate)
+        say()
+        say_prose(fate)
     say()
     others = ", ".join(name for name in (*ALWAYS_WRITTEN, MODEL) if name != REPORT and (folder / name).exists())
     if (folder / REPORT).exists():
@@ -69,20 +70,22 @@ def say_result(network: Network, folder: Path) -> None:
 
 def _say_trust(network: Network) -> None:
     verdict = trust.verdict(network)
-    say(verdict.text)
+    say_prose(verdict.text)
     if verdict.tone != "good" or linked_pairs(network):
-        say(f"What would help: {trust.next_experiment(network)}")
+        say_prose(f"What would help: {trust.next_experiment(network)}")
     for answer in trust.answers(network):
-        say(f"  {answer.question} {answer.answer}. {answer.check.advice}")
+        say_prose(f"{answer.question} {answer.answer}. {answer.check.advice}", "  ")
     for remark in trust.findings(network):
-        say(f"Warning: {remark.text}" if remark.tone == "bad" else remark.text)
+        say_prose(f"Warning: {remark.text}" if remark.tone == "bad" else remark.text)
 
 
 def _say_links(network: Network) -> None:
     if network.linked is None or not (links := linked_pairs(network)):
         return
-    say(
-        f"{counted(len(links), 'pair')} of nodes linked but not called, since the data cannot tell which acts on which:"
+    say()
+    say_prose(
+        f"{counted(len(links), 'pair')} of nodes linked but not called. "
+        "The data cannot tell whether one acts on the other, or both follow something unmeasured:"
     )
     rows = [["pair", "connected at all", "first acts on second", "second acts on first"]]
     for first, second in links[:_MOST_LINES]:
@@ -96,22 +99,25 @@ def _say_links(network: Network) -> None:
 def _say_treatments(network: Network) -> None:
     treatments = account.treatments(network)
     understood = [one for one in treatments if one.blocks or one.acts_on]
+    if treatments:
+        say()
     if understood:
         say("What the treatments do:")
     for treatment in understood[:_MOST_LINES]:
-        say(f"  {treatment.label} {treatment.effect()}.")
+        say_prose(f"{treatment.label} {treatment.effect()}.", "  ")
     _say_more(len(understood))
     if others := [one.label for one in treatments if not (one.blocks or one.acts_on)]:
-        say(f"The data singles out no target of {listed(others)}.")
+        say_prose(f"The data singles out no target of {listed(others)}.")
 
 
 def _say_contexts(network: Network) -> None:
     if fate := account.context_fate(network):
-        say(fate)
+        say()
+        say_prose(fate)
     names, found = network.names, account.differences(network)
     rows = [["edge", "context", "weight there", "elsewhere", "probability"]]
     for one in found[:_MOST_LINES]:
-        numbers = f"{one.weight:+.3g}", f"{one.elsewhere:+.3g}", account.score_text(one.probability, True)
+        numbers = account.signed(one.weight), account.signed(one.elsewhere), account.score_text(one.probability, True)
         rows.append([f"{names[one.source]} to {names[one.target]}", one.context, *numbers])
     _say_rows(rows, len(found))
 

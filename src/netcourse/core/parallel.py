@@ -45,6 +45,8 @@ def thread_map[Item, Result](function: Callable[[Item], Result], items: Sequence
     threads = min(_cores.get(), len(items))
     pool = ThreadPoolExecutor(threads) if threads > 1 else None
     results: list[Result] = []
+    if task:
+        report_progress(task, 0, len(items))
     try:
         for result in pool.map(function, items) if pool else map(function, items):
             results.append(result)

@@ -13,6 +13,12 @@ from netcourse.io.graphs import called_edges, interaction, signs
 from netcourse.planning.comparison import difference_probability
 
 _DEPARTS = 0.5
+_MEASURES = {
+    "variation explained": "median share of a node's variation explained, {value:.2f}",
+    "held-out error": "error on withheld data relative to the best naive guess, {value:.2f}",
+    "calls on shuffled data": "edges called after shuffling the times, {value:.0f}",
+    "stability between halves": "share of one half's confident edges found in the other half, {value:.2f}",
+}
 _TERMS = {
     "model": ("Model", "An open model has free edges; one of transitions moves cells between states."),
     "converged": ("Settled", "Whether more rounds of fitting would have changed little."),
@@ -38,7 +44,10 @@ class Detail(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """An edge with a weight of its own in one context. `score` and `weight` hold there, and `elsewhere` is a mean."""
+    """An edge with a weight of its own in one context. `score` and `weight` hold there, and `elsewhere` is a mean.
+
+    Neither weight has an interval of its own, so both are NaN if the edge's interval spans zero.
+    """
 
     source: int
     target: int
@@ -94,6 +103,15 @@ def score_text(score: float, probability: bool) -> str:
     return ">0.999" if score > 0.999 else f"{np.floor(1000 * score + 1e-9) / 1000:.3f}"
 
 
+def signed(number: float) -> str:
+    """A weight to three digits.
+
+    >>> signed(0.12345), signed(-0.0), signed(np.nan)
+    ('+0.123', '0', 'sign unknown')
+    """
+    return "sign unknown" if np.isnan(number) else f"{number:+.3g}" if number else "0"
+
+
 def edge_rows(network: Network, edges: Sequence[tuple[int, int]]) -> list[list[str]]:
     """A heading and a row for each edge. One whose interval spans zero gets no sign, and so no weight."""
     names, sign, probability = network.names, signs(network), gives_probabilities(network)
@@ -104,8 +122,8 @@ def edge_rows(network: Network, edges: Sequence[tuple[int, int]]) -> list[list[s
         rows.append(
             [
                 f"{names[source]} {interaction(sign[edge])} {names[target]}",
-                f"{network.weight[edge]:+.3g}" if sign[edge] else "-" if np.isnan(lower) else "sign unknown",
-                "-" if np.isnan(lower) else f"{lower:+.3g} to {upper:+.3g}",
+                signed(network.weight[edge]) if sign[edge] else "-" if np.isnan(lower) else "sign unknown",
+                "-" if np.isnan(lower) else f"{signed(lower)} to {signed(upper)}",
                 score_text(network.score[edge], probability),
             ]
         )
@@ -140,11 +158,11 @@ def differences(network: Network) -> list[Difference]:
     if len(contexts) == 2:  # either may be the one that departs, so the evidence is shared between them
         stronger = np.arange(2)[:, np.newaxis, np.newaxis] == np.abs(within.weight).argmax(axis=0)
         departs = stronger * difference_probability(network, *contexts)
-    found = []
+    found, sign = [], signs(network)
     for context, target, source in np.argwhere((departs > _DEPARTS) & ~np.eye(len(network.names), dtype=bool)).tolist():
         at, others = (context, target, source), np.delete(within.weight[:, target, source], context)
-        numbers = departs[at], within.score[at], within.weight[at], others.mean()
-        found.append(Difference(source, target, contexts[context], *numbers))
+        weights = (within.weight[at], others.mean()) if sign[target, source] else (np.nan, np.nan)
+        found.append(Difference(source, target, contexts[context], departs[at], within.score[at], *weights))
     return sorted(found, key=lambda difference: -difference.probability)
 
 
@@ -162,7 +180,7 @@ def context_fate(network: Network) -> str:
         text = f"{counted(len(edges), 'edge')} probably {'differs' if len(edges) == 1 else 'differ'} between them."
         uncalled = sum(not network.called[target, source] for source, target in edges)
         doubt = f" Of these, {uncalled:,} {'is' if uncalled == 1 else 'are'} not called, and may point the other way."
-        return f"{shared} {text}{doubt * bool(uncalled)}"
+        return f"{shared} {text}{doubt * bool(uncalled)} The weights in each context have no intervals."
     return f"{shared} No edge is likely to differ between them, though a small difference may go unseen."
 
 
@@ -191,16 +209,20 @@ def methods_text(network: Network, data: TimeCourses, seed: int) -> str:
     contexts = f" in {counted(len(data.contexts), 'context')}" * (len(data.contexts) > 1)
     method = f"method {network.diagnostics['method']}, " if "method" in network.diagnostics else ""
     checks = "; ".join(
-        f"{check.check}, {check.verdict if np.isnan(check.value) else f'{check.value:.3g} ({check.verdict})'}"
+        _MEASURES.get(check.check, "{name}, {value:.3g}").format(name=check.check, value=check.value)
+        + f" ({check.verdict})"
         for check in network.reality_checks
+        if not np.isnan(check.value)
     )
+    blocks = "; ".join(f"{drug}, {' and '.join(nodes)}" for drug, nodes in data.targets.items() if nodes)
     sentences = [
         f"We inferred a network of {counted(len(data.nodes), 'node')} from {counted(len(data.courses), 'time course')}"
         f"{contexts} ({sample_count(data)}, fitted on a {scale} scale) "
         f"with netcourse {__version__} ({method}seed {seed}).",
-        f"It called {calls(network)}.",
+        f"Each drug was taken to block the activity of its stated targets ({blocks})." * bool(blocks),
+        f"The fit called {calls(network)}.",
         prior_fate(network),
-        f"Its reality checks gave: {checks}." * bool(checks),
+        f"The reality checks gave: {checks}." * bool(checks),
     ]
     return " ".join(filter(None, sentences))
 

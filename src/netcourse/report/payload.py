@@ -91,7 +91,8 @@ def _links(network: Network) -> dict[str, Any]:
 
 def _differences(network: Network) -> dict[str, Any]:
     found = differences(network)[:MOST_ROWS]
-    return {field: [getattr(one, field) for one in found] for field in Difference._fields}
+    columns = {field: [getattr(one, field) for one in found] for field in Difference._fields}
+    return columns | {field: _plain(np.array(columns[field])) for field in ("weight", "elsewhere")}
 
 
 def scene_payload(scene: Scene) -> dict[str, Any]:

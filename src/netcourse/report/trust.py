@@ -1,6 +1,5 @@
 """How far a result can be trusted, in plain words: the same in the terminal, the report and a notebook."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
@@ -12,8 +11,9 @@ from netcourse.core.findings import Check
 from netcourse.core.network import Network
 from netcourse.core.prediction.validation import LeftOut, error_ratio
 from netcourse.core.sigmoid_dynamics import SigmoidDynamics
-from netcourse.core.wording import counted, listed
+from netcourse.core.wording import counted
 from netcourse.io.graphs import called_edges, linked_pairs
+from netcourse.report.account import gives_probabilities
 
 type Tone = Literal["good", "note", "bad"]
 
@@ -99,21 +99,36 @@ def verdict(network: Network, left_out: Sequence[LeftOut] = ()) -> Remark:
 
 
 def next_experiment(network: Network) -> str:
-    """The experiment that is most likely to help where the data cannot tell."""
+    """What is most likely to help where the data cannot tell.
+
+    That is a knockdown of the untried node whose edges are most in doubt: their sum of p (1 - p) is the largest. The
+    number of its linked pairs is no guide, since a node that only follows a hidden cause has many.
+    """
     names, data = network.names, network.data
-    tried = _intervened(data) if data else set()
-    if links := linked_pairs(network):
-        pairs = Counter(names[node] for node in chain(*links))
-        node = min(pairs, key=lambda name: (name in tried, -pairs[name]))
-        whose = f"its {counted(pairs[node], 'linked pair')}"
-        if node in tried:
-            return f"Knock down or block {node} again, with more samples soon after the start, to orient {whose}."
-        return f"Knock down or block {node}, and follow the other nodes over time. That can orient {whose}."
-    if untried := [position for position, name in enumerate(names) if name not in tried]:
-        reach = np.nansum(np.where(np.eye(len(names), dtype=bool), 0, network.score), axis=0)
-        node = names[max(untried, key=reach.__getitem__)]
-        return f"Knock down or block {node}, which no experiment did, and follow the other nodes over time."
-    return "Repeat the experiments with more replicates, and with more samples while the nodes still change."
+    tried, edges, links = _intervened(data) if data else set(), called_edges(network), linked_pairs(network)
+    chance = np.nan_to_num(network.score) if gives_probabilities(network) else network.called / 2
+    doubt = np.zeros(len(names))
+    for source, target in (*edges, *links, *(link[::-1] for link in links)):
+        doubt[source] += chance[target, source] * (1 - chance[target, source])
+    reach = chance.sum(axis=0) - chance.diagonal()
+    node = max(range(len(names)), key=lambda one: (names[one] not in tried, doubt[one], reach[one]))
+    if names[node] in tried:
+        return "Repeat the experiments with more replicates, and with more samples while the nodes still change."
+    own = {"called edge": sum(source == node for source, _ in edges), "linked pair": sum(node in one for one in links)}
+    tested = " and ".join(counted(count, noun) for noun, count in own.items() if count)
+    return (
+        f"Knock down or block {names[node]}, and follow the other nodes over time."
+        + f" That would test its {tested}." * bool(tested)
+        + " If your experiments had different treatments, first name them in a treatment column."
+        * _may_hide_treatments(network)
+    )
+
+
+def _may_hide_treatments(network: Network) -> bool:
+    """A model cannot follow courses that differ for a reason that it was not told."""
+    courses = network.data.courses if network.data else ()
+    missed = any((check.check, check.verdict) == ("variation explained", "fail") for check in network.reality_checks)
+    return missed and len(courses) > 1 and not any(course.perturbed or course.treatments for course in courses)
 
 
 def remarks(network: Network, data: TimeCourses, explained: float, left_out: Sequence[LeftOut]) -> list[Remark]:
@@ -153,10 +168,14 @@ def _intervened(data: TimeCourses) -> set[str]:
 
 def _design(network: Network, data: TimeCourses) -> Iterator[Remark]:
     tried = _intervened(data)
-    if never := [node for node in data.nodes if node not in tried]:
-        who = f"{listed(never)} {'was' if len(never) == 1 else 'were'} never" if tried else "No node was"
-        risk = "An edge from such a node rests on timing alone, and an unmeasured cause could mimic it."
-        yield Remark("note", f"{who} knocked down or blocked. {risk}")
+    if untried := len(set(data.nodes) - tried):
+        who = f"{untried:,} of the {counted(len(data.nodes), 'node')} {'was' if untried == 1 else 'were'} never"
+        text = f"{who if tried else 'No node was'} knocked down or blocked."
+        text += " An edge from such a node rests on timing alone, and an unmeasured cause could mimic it."
+        if tried and (edges := called_edges(network)):
+            timed = sum(network.names[source] not in tried for source, _ in edges)
+            text += f" That concerns {f'{timed:,}' if timed else 'none'} of the {counted(len(edges), 'called edge')}."
+        yield Remark("note", text)
     else:
         yield Remark("good", "Every node was knocked down or blocked, which is what tells a cause from a correlation.")
     if (steps := sum(len(course.times) - 1 for course in data.courses)) <= len(data.nodes):

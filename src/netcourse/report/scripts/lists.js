@@ -99,13 +99,16 @@ listPairs("link-table", links, "linked pairs", [
   numberColumn("Second acts on first", (link) => link.backward, scoreText),
 ]);
 
+/** @param {number | null} weight */
+const weightText = (weight) => (weight === null ? report.looks.regulates.meaning : formatted(weight));
+
 listPairs("difference-table", differences, "differences", [
   ...ends,
   { heading: "Context", value: (row) => row.context },
   numberColumn("Differs there", (row) => row.probability, probability),
   numberColumn("Exists there", (row) => row.score, probability),
-  numberColumn("Weight there", (row) => row.weight),
-  numberColumn("Weight elsewhere", (row) => row.elsewhere),
+  numberColumn("Weight there", (row) => row.weight, weightText),
+  numberColumn("Weight elsewhere", (row) => row.elsewhere, weightText),
 ]);
 
 listPairs("overruled-table", overruled, "overruled edges", [
