@@ -132,3 +132,9 @@ def test_the_notes_say_what_was_left_out(read_text):
 def test_a_sheet_that_is_only_partly_filled_in(read_text):
     data = read_text("experiment,perturbed,remaining (%),time,A\nx,A,20,0,1\nx,A,20,1,2\ny,,,0,\ny,,,1,\n")
     assert [course.perturbed for course in data.courses] == [{"A": 0.2}] and "no values: y" in data.notes[1]
+
+
+def test_a_workbook_whose_rows_were_never_split_is_told_so(tmp_path):
+    pd.Series(["time,A,B", "0,1,2", "1,2.5,3"]).to_excel(tmp_path / "data.xlsx", header=False, index=False)
+    with pytest.raises(InputError, match="all of each row in one cell"):
+        netcourse.read(tmp_path / "data.xlsx")

@@ -67,6 +67,11 @@ def table_under(
         first, last = body.rows(np.array([0, len(body.numbers) - 1]))
         if not _has_digits(first) and _has_digits(last):
             headings, body = _with_time_unit(headings, first), body.part(slice(1, None))
+    if not len(body.numbers) and len(sheet.numbers) > start and sheet.filled.max() == 1:
+        raise InputError(
+            f"{sheet.origin} has all of each row in one cell. Give each value a cell of its own, as a spreadsheet's "
+            "Text to Columns does, or give the text file that it came from."
+        )
     if not len(body.numbers):
         raise InputError(f"{sheet.origin} has no rows of data under its headings. Add a row for each sample.")
     used = [c for c in range(len(headings), len(body.columns)) if _any_cell(body.columns[c])]
