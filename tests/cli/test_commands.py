@@ -1,4 +1,5 @@
 import hashlib
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from tests.io.made import NODES, samples
 
 import netcourse
+from netcourse.cli.main import app
 from netcourse.io.folder import ALWAYS_WRITTEN, MODEL
 from netcourse.models import cell_states, dlmra_authors
 
@@ -29,6 +31,13 @@ def contents(folder):
 def test_help_imports_no_science():
     script = "import sys, netcourse.cli.main; assert not {'numpy', 'pandas', 'numba'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("name", ["", *(entry.callback.__name__ for entry in app.registered_commands)])
+def test_help_is_whole_and_points_to_no_file_of_the_checkout(command, name):
+    status, text, _ = command(*name.split(), "--help")
+    assert status == 0 and "Options:" in text
+    assert not re.search(r"docs/|config/|\.md\b|[a-z,]\.\.\.$", text, re.MULTILINE)
 
 
 def test_version(command):

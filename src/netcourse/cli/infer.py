@@ -32,7 +32,8 @@ _METHOD_HELP = (
 
 
 def _edges(meaning: str) -> Any:
-    return typer.Option(metavar="EDGES", help=f"Edges that {meaning}: A:B,B:C or a file of sources and targets.")
+    forms = "A:B,B:C for A on B and B on C, A:B:- with a sign, or a file of sources and targets"
+    return typer.Option(metavar="EDGES", help=f"Edges that {meaning}: {forms}.")
 
 
 def infer(

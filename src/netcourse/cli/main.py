@@ -26,9 +26,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in (example, check, infer, plot, score, predict, design, compare):
-    app.command()(command)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
+for command in (example, check, infer, plot, score, predict, design, compare, reproduce):
+    passing_on = dict.fromkeys(("allow_extra_args", "ignore_unknown_options"), command is reproduce)
+    # Left to itself, Typer cuts each summary off at the edge of the terminal.
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0], context_settings=passing_on)(command)
 
 
 def _show_version(asked: bool) -> None:

@@ -8,9 +8,10 @@ import typer
 
 
 def reproduce(context: typer.Context) -> None:
-    """Regenerate both papers into ./results. Every argument goes to Snakemake.
+    """Regenerate the figures and tables of two papers, and the benchmarks of the methods, into ./results.
 
-    Try `--cores 2`, with a target such as `study_a`, or `--config miniature=true` for a quick run.
+    Every argument goes to Snakemake. Give `--cores 2`, and add `--config miniature=true` for a quick run. To build one
+    part, name it first: study_a (Sarmah et al. 2022), study_b (Vashishtha et al. 2015), beyond or measured.
     """
     package = Path(__file__).parents[1]
     root = package / "_workflow" if (package / "_workflow").is_dir() else package.parents[1]
