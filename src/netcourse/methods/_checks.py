@@ -54,6 +54,9 @@ def checked(network: Network, known: EdgePrior, refit: Refit) -> Network:
     explained, predicted = _variation(variation_explained(network)), _held_out(error_ratio(left_out), bool(halves))
     timing, survival = _shuffling(network.called[within] & timed, fits.get(disordered), timed)
     stability = _stability(half_fits, _open(about))
+    if len(chosen) < len(network.names):
+        scope = f"This was tried on the {len(chosen)} nodes of the best edges."
+        timing, stability = (each._replace(advice=f"{each.advice} {scope}") for each in (timing, stability))
 
     found = np.full(network.score.shape, int(stability.verdict != "fail"))
     found[within] = sum((fit.score > 0.5) & (fit.weight * network.weight[within] > 0) for fit in half_fits)
@@ -155,7 +158,7 @@ def _stability(halves: list[Network], between: Bools) -> Check:
         return Check(
             name, 0.0, "caution", "Neither half of the data is sure of an edge. Add experiments or replicates."
         )
-    advice = f"Of the {counted(confident, 'edge')} over {_CONFIDENT} in one half of the data, the other finds {back}."
+    advice = f"Two halves of the data make {counted(confident, 'call')} over {_CONFIDENT}. The other half finds {back}."
     if (verdict := _verdict(back / confident, 0.75, 0.4)) != "pass":
         advice += " Edges that both halves do not find have lower scores. Repeating the experiments would test them."
     return Check(name, back / confident, verdict, advice)

@@ -85,7 +85,8 @@ def _against_fit(linear: Network, known: EdgePrior) -> str:
     if any(finding.severity == "warning" for finding in linear.findings):
         return "a linear model does not fit within the noise, or the data does not fix it"
     data = linear.model.data
-    if np.median([len(course.times) for course in data.courses]) < _FEWEST_TO_COMPARE:
+    replicated = all(len(course.values) > 1 for course in data.courses)
+    if replicated or np.median([len(course.times) for course in data.courses]) < _FEWEST_TO_COMPARE:
         return ""
     # Without replicates, a linear fit can take its own misfit for noise. A saturating one then finds much less.
     saturating = bayes.rough_fit(prepared(data).on_scale(linear.fitted_scale), known)

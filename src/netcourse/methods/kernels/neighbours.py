@@ -62,12 +62,12 @@ def explore(target: Target, candidates: Floats, odds: Odds, seeds: int, tried: T
     sets, modes, scores, visited, passed_over = tried
     number, width = candidates.shape[1], sets.shape[1]
     screened, done = np.empty((3, number)), np.zeros(len(sets), np.bool_)
-    count, top = 0, -np.inf
+    count, top = int(np.int64(0)), -np.inf  # a literal would be compiled for by itself
     for row in range(seeds):
         count += _fit_if_new(target, odds, tried, row, count, top)
         top = max(top, scores[count - 1])
     for visit in range(len(visited)):
-        best, size = -1, 0
+        best, size = int(np.int64(-1)), 0
         for row in range(count):
             if not done[row] and scores[row] >= top - NEGLIGIBLE and (best < 0 or scores[row] > scores[best]):
                 best = row
@@ -89,7 +89,7 @@ def explore(target: Target, candidates: Floats, odds: Odds, seeds: int, tried: T
             if members[k] < number:
                 gains[members[k]] = -np.inf
         for added in range(MOST_ADDED):
-            j = np.int64(0)
+            j = int(np.int64(0))
             for other in range(number):
                 j = other if gains[other] > gains[j] else j
             if gains[j] == -np.inf or (added >= _ALWAYS_ADDED and scores[best] + gains[j] < top - _PROMISING):

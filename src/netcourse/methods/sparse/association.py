@@ -1,8 +1,8 @@
 """Which nodes move together. Where the dynamics say little, pairs are ranked by this instead of by noise."""
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit, logit
-from scipy.stats import rankdata
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
@@ -16,7 +16,7 @@ _MOST_CELLS = 5e7  # values
 
 def correlations(grid: Grid) -> Floats:
     """The size of Spearman's correlation over all samples. Single cells add their covariation within samples."""
-    strength = np.abs(_correlation(rankdata(grid.lines[:, grid.sampled], axis=1)))
+    strength = np.abs(_correlation(pd.DataFrame(grid.lines[:, grid.sampled]).rank(axis=1).to_numpy()))
     if grid.data.single_cells and (within := np.abs(_cell_covariation(grid.data))).std() > 0:
         strength = (strength + within * strength.std() / within.std()) / 2
     return np.asarray(np.minimum(strength, 0.999))

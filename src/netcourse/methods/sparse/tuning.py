@@ -35,7 +35,7 @@ class Tuning:
     power: float = 0.75
     visits: int = 16
     consulted: int = 150
-    ample: int = 200
+    ample: int = 220
     tempering: tuple[float, float] = (0.3, 1)
     flawed_gains: tuple[float, float] = (0.2, 0.6)
     averaged_rounds: int = 5
@@ -85,7 +85,7 @@ class Tuning:
     loading_evidence: float = 4.0
     unknown_total: tuple[float, ...] = (0.02, 0.15, 0.15)
 
-    rival_shares: tuple[float, ...] = (0.005, 0.15, 0.5, 0.9)
+    rival_shares: tuple[float, ...] = (0.002, 0.15, 0.5, 0.9)
     together_chances: tuple[float, ...] = (0.5, 0.2, 0.1, 0.2)
     stimulus_chances: tuple[float, ...] = (0.55, 0.1, 0.05, 0.3)
     together_cost: float = 1.5
@@ -103,9 +103,9 @@ class Tuning:
     def for_samples(self, samples: int) -> Tuning:
         """With many samples the posterior is sharp, and a shorter search finds it."""
         share = min(self.ample / samples, 1)
-        fewer = {"averaged_rounds": 3, "spare_rounds": 1} if share < 0.8 else {}
         visits, consulted = max(round(self.visits * share**2), 6), max(round(self.consulted * share**2), 16)
-        return replace(self, visits=visits, consulted=consulted, **fewer)
+        shorter = replace(self, visits=visits, consulted=consulted)
+        return replace(shorter, averaged_rounds=3, spare_rounds=1) if share < 0.8 else shorter
 
     def power_for(self, samples: int, gain: float) -> float:
         """In much data every flaw of a model looks like an edge, so the likelihood is tempered (Miller, Dunson 2019).
