@@ -15,7 +15,7 @@ from netcourse.io.folder import REPORT
 from netcourse.models._noise import add_noise
 from netcourse.models.sparse_sigmoid import simulate
 
-SIZES = 10, 100, 1000, 2000
+SIZES = 10, 100, 2000
 CONTROLS = [  # an element, its new value, and the event that a reader's use of it sends
     *(("search", text, "input") for text in ("1", "x1", "")),
     *(("threshold", text, "input") for text in ("0.9", "0")),

@@ -267,6 +267,18 @@ def test_linked_pairs_contexts_and_the_prior_follow_the_search(show, study):
     assert page.count("#diagram .link") == 0
 
 
+@pytest.mark.parametrize("source", [0, 30])
+def test_a_diagram_that_outgrows_its_frame_opens_at_the_called_edges(show, genes, source):
+    called = np.zeros_like(genes.called)
+    called[source + 1 : source + 3, source] = True
+    page = show(replace(genes, called=called, linked=0.9 * (genes.called | genes.called.T)), width=390)
+    (node,), (frame,) = (
+        page.each(one, "e.getBoundingClientRect()") for one in (f'[data-node="{source}"]', "#viewport")
+    )
+    assert frame["left"] < node["left"] < node["right"] < frame["right"]
+    assert frame["top"] < node["top"] < node["bottom"] < frame["bottom"]
+
+
 def test_a_drug_s_name_stays_whole_beside_a_long_list_of_effects(show, made_up):
     network = made_up([f"protein_{number}" for number in range(40)])
     page = show(replace(network, diagnostics={"treatment_targets": {"GSK1120212": network.names}}))

@@ -44,7 +44,7 @@ def test_the_page_opens_with_the_checks_and_shows_all_that_was_found(study):
         "Add experiments.",
         "Linked pairs These nodes move together",
         "trametinib MEK (8 % left) S6",
-        "what BT20 and MCF7 share",
+        "covers BT20 and MCF7 together",
         "used 40 of the prior's 58 edges, 12 of them through unmeasured nodes",
         "the best naive guess, 1.10 (fail)",
         "Saturation0.3",

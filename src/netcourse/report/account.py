@@ -171,7 +171,8 @@ def context_fate(network: Network) -> str:
     if (within := network.by_context) is None or network.data is None:
         return ""
     contexts = network.data.contexts
-    shared = f"The network is what {' and '.join(contexts) if len(contexts) == 2 else listed(contexts)} share."
+    named = " and ".join(contexts) if len(contexts) == 2 else listed(contexts)
+    shared = f"The network covers {named} together, with average weights."
     if np.isnan(within.departs).all():
         return (
             f"{shared} They are too many to look for differences. To compare a few, infer a network from those alone."

@@ -1,6 +1,6 @@
 // The diagram: what it holds under the reader's choices, picking a node in it, and saving it.
 
-import { keyOf, kindOf, links, nodesInOrder, report } from "#data";
+import { candidates, keyOf, kindOf, links, nodesInOrder, report } from "#data";
 import { byId, html, save, svg, typed } from "#dom";
 import { frameOf, keyFor, pictureOf, shapesOf } from "#drawing";
 import { shownSentence } from "#filters";
@@ -21,6 +21,13 @@ const overviewFrame = frameOf(boxes, lines);
 const [edgeWays, linkWays] = [false, true].map(
   (link) => new Map(lines.filter((line) => line.link === link).map((l) => [keyOf(l.source, l.target), l.way])),
 );
+const calledEnds = candidates.filter((edge) => edge.called).flatMap((edge) => [edge.source, edge.target]);
+const callsAt = Map.groupBy(calledEnds, (node) => node);
+/** The node with the most called edges. A large diagram opens there, since its middle may hold only linked pairs. */
+const hub = boxes
+  .filter((box) => callsAt.has(box.node))
+  .toSorted((a, b) => (callsAt.get(b.node)?.length ?? 0) - (callsAt.get(a.node)?.length ?? 0))
+  .at(0);
 const place = new Map(nodesInOrder.map((node, position) => [node, position]));
 
 /**
@@ -99,7 +106,8 @@ follow(["query", "threshold", "links", "neighbours"], (view) => {
   const { drawing, overview, forced } = made;
   const inOrder = drawing.boxes.toSorted((a, b) => (place.get(a.node) ?? 0) - (place.get(b.node) ?? 0));
   picture.replaceChildren(shapesOf({ boxes: inOrder, strokes: drawing.strokes }, view));
-  reframe(overview ? overviewFrame : frameOf(drawing.boxes, drawing.strokes));
+  if (overview) reframe(overviewFrame, hub?.centre);
+  else reframe(frameOf(drawing.boxes, drawing.strokes));
   const key = keyFor(drawing.strokes).map(({ meaning, sample }) =>
     html("li", {}, svg("svg", { width: 30, height: 18, "aria-hidden": "true" }, sample), meaning),
   );

@@ -84,7 +84,7 @@ function listPairs(id, rows, noun, columns) {
   if (rows.length === 0) return;
   const caption = html("p", { class: "caption" });
   byId(id).append(caption);
-  const table = new Table(byId(id), columns, { size: 10, printed: 200 });
+  const table = new Table(byId(id), columns, { size: 10, printed: 50 });
   follow(["query"], (view) => {
     caption.textContent = view.found ? `Only the ${noun}${searchPhrase(view)}.` : "";
     table.show(rows.filter(view.touches), "There are none.");

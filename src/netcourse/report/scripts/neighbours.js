@@ -61,7 +61,8 @@ export function neighbourhood(node, wanted) {
  * @param {number} node
  * @param {string} note
  */
-const mention = (node, note) => html("span", { class: "mention" }, nodeButton(node), ` (${note})`);
+const mention = (node, note) =>
+  html("span", { class: "mention" }, nodeButton(node), " ", html("span", {}, `(${note})`));
 
 /**
  * @param {string} term
@@ -69,7 +70,8 @@ const mention = (node, note) => html("span", { class: "mention" }, nodeButton(no
  */
 function entry(term, items) {
   const more = items.length > MOST_LISTED ? [`and ${grouped(items.length - MOST_LISTED)} more`] : [];
-  return [html("dt", {}, term), html("dd", {}, ...(items.length ? items.slice(0, MOST_LISTED) : ["none"]), ...more)];
+  const shown = items.length ? items.slice(0, MOST_LISTED) : ["No edge is shown, but one may exist."];
+  return [html("dt", {}, term), html("dd", {}, ...shown, ...more)];
 }
 
 /**

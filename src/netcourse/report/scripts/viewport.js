@@ -32,19 +32,16 @@ function zoomTo(wanted) {
 }
 
 /**
- * Take on a new drawing: whole if its names can then be read, and otherwise the middle of it.
+ * Take on a new drawing: whole if its names can then be read, and otherwise the part around a point.
  * @param {number[]} next Its left, top, width and height.
+ * @param {Point} [focus] By default, its middle.
  */
-export function reframe(next) {
+export function reframe(next, focus = [next[0] + next[2] / 2, next[1] + next[3] / 2]) {
   if (String(next) === String(frame)) return;
   frame = next;
   picture.setAttribute("viewBox", frame.join(" "));
-  restart();
-}
-
-function restart() {
   zoomTo(Math.max(wholeZoom(), LEGIBLE));
-  port.scrollTo((port.scrollWidth - port.clientWidth) / 2, (port.scrollHeight - port.clientHeight) / 2);
+  centreOn(focus);
 }
 
 /** @param {Point} point */
