@@ -207,11 +207,11 @@ def test_every_public_table_with_times_goes_through_as_it_is(command, public_dat
 
 def test_the_measured_example_holds_the_published_values(command, public_data, monkeypatch):
     monkeypatch.setenv("NETCOURSE_DATA", str(public_data))
-    assert command("example", "mcf7", "--measured").status == 0
-    published = pd.read_csv(public_data / "measured/hpn/MCF7_main.csv", skiprows=[0, 2, 3])
+    assert command("example", "bt20", "--measured").status == 0
+    published = pd.read_csv(public_data / "measured/hpn/BT20_main.csv", skiprows=[0, 2, 3])
     sample = published[(published.iloc[:, 1:4] == ["DMSO", "EGF", "5min"]).all(axis=1)]
-    written = pd.read_csv("mcf7/courses.csv").query("treatment == 'EGF' and `time (min)` == 5")
+    written = pd.read_csv("bt20/courses.csv").query("treatment == 'EGF' and `time (min)` == 5")
     assert sorted(written["ERK"]) == pytest.approx(sorted(sample["MAPK_pT202_Y204"]), abs=1e-4) and len(written)
-    assert "AZD8055" not in Path("mcf7/courses.csv").read_text() and "AZD8055" in Path("mcf7/withheld.csv").read_text()
+    assert "AZD8055" not in Path("bt20/courses.csv").read_text() and "AZD8055" in Path("bt20/withheld.csv").read_text()
     monkeypatch.setenv("NETCOURSE_DATA", "empty")
     assert "could not be fetched" in command("example", "other", "--measured").err and not Path("other").exists()

@@ -37,7 +37,7 @@ PAGES = [
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_the_examples_run(page, command):
+def test_the_examples_run(page, command, request):
     outcome, names = command("example"), {}
     for language, note, code in examples(page):
         if language == "csv" and note:
@@ -46,6 +46,8 @@ def test_the_examples_run(page, command):
             exec(code, names)
         elif language == "sh":
             for arguments in COMMAND.findall(code.replace("\\\n", "")):
+                if "--measured" in arguments:
+                    request.getfixturevalue("public_data")  # skips the rest if there is no mirror
                 outcome = command(*shlex.split(arguments, comments=True))
                 assert outcome.status == 0, f"netcourse {arguments}: {outcome.err}"
         elif note == "output":

@@ -25,7 +25,7 @@ _STIMULUS = (2.0, 0.0, 0.0, 0.0)
 _HOURS = (0, 0.5, 1, 2, 3, 4, 6, 8)
 _LEFT = 0.25
 
-LINE = "MCF7"
+LINE = "BT20"
 _ANTIBODIES = {
     "EGFR_pY1068": "EGFR",
     "c-Raf_pS338": "RAF",
