@@ -6,7 +6,8 @@ studies:
       random:
         data: study_a/random
         only: { design: [two, three], noise: [0.1, 0.2, 0.5], points: [11] }
-        methods: &ours { dlmra-ml: {}, bayes: {}, auto: {} }
+        # The reality checks change no weight, so they are left out where only weights are compared.
+        methods: &weights { dlmra-ml: {}, bayes: &unchecked { options: { checks: false } }, auto: *unchecked }
 
       authors:
         model: dlmra-authors
@@ -18,12 +19,12 @@ studies:
             30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50]
           points: [11]
           level: [0.1, 0.2, 0.5]
-        methods: { <<: *ours, dlmra: &no_intervals { options: { bootstrap: 0 } } }
+        methods: { <<: *weights, dlmra: &no_intervals { options: { bootstrap: 0 } } }
 
       loops:
         data: study_a/loops
         only: { noise: [0.1, 0.2, 0.5], copy: [0] }
-        methods: *ours
+        methods: &ours { dlmra-ml: {}, bayes: {}, auto: {} }
       sirna:
         model: feed-forward-loop
         options: { remaining_between: [0.2, 0.5], times: [0, 0.5, 1, 2, 4, 8] }
@@ -36,7 +37,7 @@ studies:
       cells:
         data: study_a/cells
         only: { points: [11], noise: [0.1, 0.2, 0.5] }
-        methods: { auto: {} }
+        methods: { auto: *unchecked }
 
       netsim:
         model: netsim

@@ -93,7 +93,7 @@ studies:
         script: trials:challenges
         uses: [sets]
         inputs: *folder
-        options: &fit { fit: { method: auto } }
+        options: { fit: { method: auto } }
       inhibitor_trials:
         kind: data
         title: Errors on the cytometry set's withheld inhibitors
@@ -101,7 +101,7 @@ studies:
         script: trials:inhibitors
         uses: [sets]
         inputs: *folder
-        options: *fit
+        options: &fit { fit: { method: auto, checks: false } } # the reality checks change no prediction
       left_out_trials:
         kind: data
         title: Errors on left-out experiments
