@@ -15,6 +15,7 @@ _PARTS = 2  # steps from one sample to the next
 _TOP = 0.97  # the quantile of a node that becomes 1
 _FENCE = 1.5  # a spike lies this many times the range of the middle 80 % outside that range
 _MOST_BATCHES = 24
+_FEW_CONTEXTS = 6
 _CLOSED = 0.05  # the total's standard deviation, over what it would be if the nodes were independent
 
 
@@ -101,7 +102,9 @@ class Grid:
 
     @property
     def samples(self) -> int:
-        return int(self.sampled.sum())
+        """How much evidence there is for an edge. A few contexts each need their own, to show how they differ."""
+        contexts = len(self.data.contexts)
+        return int(self.sampled.sum()) // (contexts if contexts <= _FEW_CONTEXTS else 1)
 
     @cached_property
     def blocked(self) -> Bools:

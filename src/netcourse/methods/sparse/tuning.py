@@ -76,7 +76,10 @@ class Tuning:
     treatment_chance: float = 0.2
     off_target_chance: float = 0.02
     self_chance: float = 1e-4
-    departure_chance: float = 0.005
+    departure_chance: float = 0.02
+    departure_credit: float = 5.0
+    shared_odds: float = 10.0
+    departed_odds: float = 50.0
 
     log_lead: float = 0.3
     first_gain: float = 0.1

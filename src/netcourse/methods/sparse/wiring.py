@@ -13,9 +13,6 @@ from netcourse.methods.kernels.neighbours import CERTAIN, Odds
 from netcourse.methods.sparse.inputs import Layout
 from netcourse.methods.sparse.tuning import Tuning
 
-_DEPARTURE_CREDIT = 0.5  # departures' worth of evidence for their expected share
-_SHARED_EDGE_ODDS = 10.0  # an edge that contexts share is this much likelier to differ in one of them
-
 
 @dataclass(frozen=True, eq=False)
 class Wiring:
@@ -93,10 +90,8 @@ class Wiring:
             treated = inclusion[:, layout.treatments][:, kind]
             chances[:, layout.treatments][:, kind] = (treated.sum() + 1) / (treated.size + 1 / expected)
         if layout.contexts:
-            odds = np.tile(1 + _SHARED_EDGE_ODDS * inclusion[:, :nodes], layout.contexts)
-            found = inclusion[:, layout.departures].sum() + _DEPARTURE_CREDIT
-            share = found / (odds.sum() + _DEPARTURE_CREDIT / tuning.departure_chance)
-            chances[:, layout.departures] = np.minimum(share * odds, 0.5)
+            departs = inclusion[:, layout.departures].reshape(nodes, layout.contexts, nodes)
+            chances[:, layout.departures] = _departure_chances(inclusion[:, :nodes], departs, tuning).reshape(nodes, -1)
         trust = self.trust
         if self.known.given:
             prior = np.where(unknown, self.log_odds[:, :nodes], np.nan)
@@ -124,6 +119,18 @@ def _by_hubs(edges: Floats, unknown: Bools, density: float, tuning: Tuning) -> F
 
     credit = max(tuning.hub_credits, key=evidence) + tuning.small_credit / len(edges)
     return np.asarray((found - edges + credit) / (pairs - unknown + credit / density))
+
+
+def _departure_chances(shared: Floats, departs: Floats, tuning: Tuning) -> Floats:
+    """An edge is likelier to depart in a context if it is shared, and still more if it departs in another.
+
+    Args:
+        departs: Shape (targets, contexts, sources).
+    """
+    elsewhere = np.minimum(departs.sum(axis=1, keepdims=True) - departs, 1)
+    odds = 1 + tuning.shared_odds * shared[:, np.newaxis] + tuning.departed_odds * elsewhere
+    credit = tuning.departure_credit
+    return np.minimum(odds * (departs.sum() + credit) / (odds.sum() + credit / tuning.departure_chance), 0.5)
 
 
 def _log_beta(a: float, b: float) -> float:
