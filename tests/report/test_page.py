@@ -10,8 +10,10 @@ from sklearn.metrics import r2_score
 
 import netcourse
 from netcourse import InputError, Network
+from netcourse.cli.summary import say_data
 from netcourse.models import independent, random_linear
 from netcourse.models._noise import add_noise
+from netcourse.report.account import sample_count
 from netcourse.report.curves import Curve, fit_curves, misfit
 from netcourse.report.page import render
 
@@ -42,7 +44,7 @@ def test_the_page_opens_with_the_checks_and_shows_all_that_was_found(study):
         "What would help: Knock down or block",
         "Does it predict data that it has not seen? No.",
         "Add experiments.",
-        "Linked pairs These nodes move together",
+        "Linked pairs Each pair is more likely connected",
         "trametinib MEK (8 % left) S6",
         "covers BT20 and MCF7 together",
         "used 40 of the prior's 58 edges, 12 of them through unmeasured nodes",
@@ -52,6 +54,23 @@ def test_the_page_opens_with_the_checks_and_shows_all_that_was_found(study):
     ]
     assert sorted(expected, key=text.index) == expected
     assert "knee" not in text
+
+
+@pytest.mark.parametrize(
+    ("starts", "samples", "missing"),
+    [
+        ([",0,2,1,3", ",0,2.5,NA,4"], "8 samples", "1 of 24"),
+        (["EGF,0,1,1,1", "HGF,0,1,1,1", "IGF,0,1,1,1"], "9 samples", "0 of 27"),
+    ],
+    ids=["one control for all", "fold changes"],
+)
+def test_each_sample_of_the_file_counts_once(tmp_path, capsys, starts, samples, missing):
+    drugs = "EGF", "HGF", "IGF"
+    later = [f"{drug},{time},{time + k},{2 * time},{k + 5}" for k, drug in enumerate(drugs) for time in (1, 2)]
+    (path := tmp_path / "courses.csv").write_text("\n".join(["treatment,time,a,b,c", *starts, *later]))
+    say_data(data := netcourse.read(path))
+    assert [course.times[0] for course in data.courses] == [0, 0, 0]
+    assert sample_count(data) == samples and f"Missing values: {missing}." in capsys.readouterr().out
 
 
 def test_errors_are_root_mean_squares_in_each_node_s_standard_deviations(made_up):

@@ -113,7 +113,8 @@ def test_the_terminal_says_first_that_the_data_cannot_tell(study, capsys, tmp_pa
     assert lines[0].startswith("The data cannot tell") and lines[1].startswith("What would help: Knock down")
     pairs = [line for line in lines if line.startswith(("AKT and", "MEK and"))]
     assert [line.split()[:4] for line in pairs] == [["AKT", "and", "MEK", "0.930"], ["MEK", "and", "S6", "0.810"]]
-    assert any("blocks MEK (8 %" in line for line in lines) and any("overruled RAF to ERK" in line for line in lines)
+    assert any("blocks MEK (to roughly 8 %" in line for line in lines)
+    assert any("overruled RAF to ERK" in line for line in lines)
     assert any("BT20 and MCF7 together, with average weights. 1 edge probably differs" in line for line in lines)
     assert any(line.startswith("MEK to RAF MCF7") and line.endswith("0.970") for line in lines)
 

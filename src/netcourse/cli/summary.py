@@ -40,7 +40,8 @@ def say_data(data: TimeCourses) -> None:
     expected = sum(np.maximum(np.isfinite(c.values).any(axis=2).sum(axis=0), 1).sum() for c in data.courses)
     expected *= len(data.nodes)
     missing = expected - sum(course.counts.sum() for course in data.courses)
-    say(f"Missing values: {missing:,} of {expected:,}.")
+    repeated = account.repeated_starts(data)
+    say(f"Missing values: {missing - np.isnan(repeated).sum():,} of {expected - repeated.size:,}.")
     for note in data.notes:
         say(note)
 

@@ -1,11 +1,13 @@
 """What a fit found, in sentences and cells: the same in the terminal, the report and a notebook."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from netcourse import __version__
+from netcourse.core.arrays import Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.network import Network
 from netcourse.core.wording import counted, listed
@@ -74,10 +76,10 @@ class Treatment(NamedTuple):
         """What follows the label in a sentence.
 
         >>> Treatment("trametinib", {"pMEK": 0.08}, ["pAKT"]).effect()
-        'blocks pMEK (8 % of its activity left at the highest dose), and changes the level of pAKT'
+        'blocks pMEK (to roughly 8 % of its activity at the highest dose), and changes the level of pAKT'
         """
         blocked = [
-            node if np.isnan(left) else f"{node} ({100 * left:.0f} % of its activity left at the highest dose)"
+            node if np.isnan(left) else f"{node} (to roughly {100 * left:.0f} % of its activity at the highest dose)"
             for node, left in self.blocks.items()
         ]
         if blocked:
@@ -198,10 +200,27 @@ def prior_fate(network: Network) -> str:
     )
 
 
+def repeated_starts(data: TimeCourses) -> Floats:
+    """The first samples that an earlier course has too, since one control starts both: shape (samples, nodes).
+
+    A sample in which all nodes are equal is no repeat, since every course of fold changes starts so.
+    """
+    seen, repeated = Counter[bytes](), []
+    for course in data.courses:
+        own = Counter[bytes]()
+        for sample in course.values[:, 0]:
+            if np.unique(sample[np.isfinite(sample)]).size > 1:
+                own[key := sample.tobytes()] += 1
+                if own[key] <= seen[key]:
+                    repeated.append(sample)
+        seen |= own
+    return np.reshape(repeated, (-1, len(data.nodes)))
+
+
 def sample_count(data: TimeCourses) -> str:
     """How many samples, or single cells, were measured."""
     count = sum(int(np.isfinite(course.values).any(axis=2).sum()) for course in data.courses)
-    return counted(count, "cell" if data.single_cells else "sample")
+    return counted(count - len(repeated_starts(data)), "cell" if data.single_cells else "sample")
 
 
 def methods_text(network: Network, data: TimeCourses, seed: int) -> str:

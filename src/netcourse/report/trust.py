@@ -27,7 +27,7 @@ _QUESTIONS = {
 }
 _ANSWERS: dict[str, tuple[Tone, str]] = {
     "pass": ("good", "Yes"),
-    "caution": ("note", "Partly"),
+    "caution": ("note", "Not clearly"),
     "fail": ("bad", "No"),
     "not possible": ("note", "Cannot be checked"),
     "not needed": ("good", "Not needed"),
