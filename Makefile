@@ -2,7 +2,7 @@
 PYTHON ?= python3
 CORES ?= all
 ARGUMENTS ?=
-BENCHMARKS ?= sweep command report workflow dlmra dlmra_ml bayes lotka_volterra paper_a_causes paper_b planning
+BENCHMARKS ?= sweep command report workflow dlmra dlmra_ml bayes artefacts drugs measured lotka_volterra paper_a_causes paper_b planning
 BIN := .venv/bin
 UV := .tools/bin/uv
 INTERPRETER := .venv/python-$(shell cat .python-version)

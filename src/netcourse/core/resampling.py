@@ -56,8 +56,8 @@ def halves(data: TimeCourses, rng: np.random.Generator) -> tuple[TimeCourses, Ti
 def independent_halves(data: TimeCourses, rng: np.random.Generator) -> tuple[TimeCourses, ...]:
     """Two halves that can show the same edges, or none if the design has no such halves.
 
-    They share out the experiments. If those are few, or most are the only test of some node or treatment, they share out the
-    replicates.
+    They share out the experiments. If those are few, or most are the only test of some node or treatment, they share
+    out the replicates.
     """
     tested = [
         {*course.perturbed, *(label for label, doses in course.treatments.items() if doses.any())}

@@ -158,7 +158,8 @@ def _stability(halves: list[Network], between: Bools) -> Check:
         return Check(
             name, 0.0, "caution", "Neither half of the data is sure of an edge. Add experiments or replicates."
         )
-    advice = f"Two halves of the data make {counted(confident, 'call')} over {_CONFIDENT}. The other half finds {back}."
+    advice = f"Between them, two halves of the data make {counted(confident, 'call')} over {_CONFIDENT}."
+    advice += f" Of those, the other half repeats {back}."
     if (verdict := _verdict(back / confident, 0.75, 0.4)) != "pass":
         advice += " Edges that both halves do not find have lower scores. Repeating the experiments would test them."
     return Check(name, back / confident, verdict, advice)

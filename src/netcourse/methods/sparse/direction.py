@@ -3,7 +3,7 @@
 An edge is found because the source's past explains the target. It is tested against rivals that need no edge: the
 source's path is replaced by what the target would show if the two merely changed together, shared a driver, acted the
 other way, or each answered one stimulus in its own time. No rival feels a knockdown or a block of the source, so an
-intervention speaks for the edge. How often each explanation holds is learnt from all edges.
+intervention speaks for the edge. How often each explanation holds is learnt from all pairs.
 """
 
 from typing import NamedTuple

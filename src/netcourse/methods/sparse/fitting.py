@@ -23,7 +23,8 @@ class SparseFit:
     """The last rounds of a fit.
 
     Attributes:
-        change: The share of the edges' total probability that the very last round moved in their average.
+        change: The share of the edges' total probability that the very last round moved in their average. It is 0 if
+            the rounds were cut short, because they could show no more.
     """
 
     rounds: list[Round]

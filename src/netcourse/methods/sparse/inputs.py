@@ -71,6 +71,7 @@ class Transfer:
         lag: The mean delay with which regulators act, as when a transcript acts through its protein.
         knee: An amount x acts as arcsinh(x / knee): linearly below the knee, and by its logarithm above.
         half_dose, potency: For each treatment, as in `dose_effect` and `activity_left`.
+        passed_on: The share of a sample's departure from the smooth path that is real, and so reaches the targets.
     """
 
     grid: Grid

@@ -35,7 +35,10 @@ def edge_scores(fit: SparseFit) -> Scores:
     backing = trust * known.support + tuning.most_trust * (known.stated > 0)
     associated = chance_of_edge(strength, backing, allowed, tuning)
     blend = expit(reliance * logit(dynamic.clip(1e-12, 0.5)) + (1 - reliance) * logit(associated.clip(1e-12)))
-    linked = 1 - (1 - fit.explaining) * (1 - fit.explaining.T)
+    # In a small network, the prior chances of the two directions would add up to a link by themselves.
+    prior = state.wiring.chances[:, : state.grid.nodes]
+    gained = (fit.explaining - prior).clip(0) / (1 - prior)
+    linked = np.max([1 - (1 - gained) * (1 - gained.T), fit.explaining, fit.explaining.T], axis=0)
     edge = np.where(dynamic > 0.5, dynamic, blend) * allowed
 
     linked += (1 - linked) * (1 - reliance) * strength * chance_of_link(state.grid, strength)

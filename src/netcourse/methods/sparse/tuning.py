@@ -1,4 +1,4 @@
-"""The constants of `bayes`, chosen on the development sets. `python -m benchmarks.tuning` repeats the choice."""
+"""The constants of `bayes`, chosen on the development sets. `python -m benchmarks.tuning` scores other values."""
 
 from dataclasses import dataclass, replace
 
@@ -12,9 +12,16 @@ class Tuning:
     Attributes:
         power: Of the likelihood. The noise law is fitted to the best rate laws, so it overstates their lead.
         visits: The sets of inputs whose neighbours are tried, for each target in each round.
+        consulted: The targets that choose the lag, the knee and the other settings that all share.
+        ample: Samples. With more, the search is shorter and the power lower.
+        tempering, flawed_gains: The exponents by which the power then falls, at these gains of the Kalman filter.
         averaged_rounds, spare_rounds: The last rounds are averaged. A small or unsettled network gets spare ones.
         small: Nodes. In a smaller network each round moves what the few targets share by little.
         settled: The share of the edges' total probability that the last round of a settled fit may move.
+        lags, knees, potencies, passed_on: What each round chooses among, for the fields of `Transfer`.
+        low_spreads, high_spreads, bias_spreads, weight_spreads: The same for the priors' standard deviations.
+        fastest: The highest rate that is expected of a typical node.
+        first_rate, first_noise, first_gain, and the other first values: Where a fit begins.
         hint_trust: Discounts hints, since those at neighbouring points rest on the same measurements.
         hinting: The probability from which an edge tells of its source's path.
         regulators, densest: How many regulators a target is expected to have, and the highest share of pairs.
@@ -26,10 +33,22 @@ class Tuning:
         treatment_chance, off_target_chance, self_chance, departure_chance: The probability, before the data, that a
             treatment acts on a node, that a drug with stated targets does so besides, that a node regulates itself,
             and that an edge has a weight of its own in a context.
+        departure_credit: The departures' worth of evidence for that last chance.
+        shared_odds, departed_odds: How much likelier an edge is to depart if it is shared, or departs elsewhere.
+        log_lead: The log likelihood a value by which logarithms must beat levels.
+        input_cost: In log evidence, when a fit with gains is compared with one that has more edges instead.
         absent_credit: The nodes' worth of evidence that a random effect is absent.
         loading_evidence: The log evidence that a part of the loading factor needs.
-        causal_share, causal_credit: The share of linked pairs in which the source is expected to act on the target,
-            and how many pairs' worth of evidence that is.
+        unknown_total: The least sizes of those parts if every sample sums to the same total.
+        rival_shares: The shares of linked pairs that a rival explanation may account for.
+        together_chances, stimulus_chances: The prior probability of each of those shares, for the two kinds of rival.
+        together_cost, stimulus_lead: Log evidence that is taken from the first rival, and given to the second.
+        fastest_resolved: The rate at which time order is as likely to mislead as not. `unresolved_odds` caps the odds.
+        rate_pooling: How far each node's log rate is drawn to the median for that judgement.
+        association_slope, most_trust: The log odds of an edge for a perfect correlation, and for a map's full support.
+        telling, telling_shares: The dynamics alone rank the pairs if this share of targets has a call, and the share
+            of linked pairs that are edges is at the upper value. At the lower one, association alone ranks them.
+        most_rejected: If the rivals explain a larger share of the regulators, the simulated model is fitted anew.
     """
 
     power: float = 0.75
