@@ -44,8 +44,8 @@ def page_seconds(page: Path) -> tuple[float, float]:
 
     with chromium(page.parent) as driver:
         Page(driver, page.parent).resize(1280)
+        driver.execute_cdp_cmd("Performance.enable", {})  # starts the clock
         driver.get(page.as_uri())
-        driver.execute_cdp_cmd("Performance.enable", {})
 
         def spent(selector: str, value: str, event: str) -> float:
             driver.execute_async_script(_USE, selector, value, event)
