@@ -6,6 +6,7 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.compiled import kernel
+from netcourse.methods.kernels.inlining import inlined
 from netcourse.methods.kernels.propagator import propagate
 
 _MOST_ITERATIONS = 300
@@ -84,14 +85,14 @@ def minimise(problem: Problem, parameters: Floats, rival: float, levels: Floats,
     return cost
 
 
-@kernel
+@inlined
 def _copy(source: Floats, target: Floats) -> None:
     for row in range(source.shape[0]):
         for column in range(source.shape[1]):
             target[row, column] = source[row, column]
 
 
-@kernel
+@inlined
 def _linearise(problem: Problem, parameters: Floats, levels: Floats, gram: Floats) -> float:
     """The cost at these parameters, with the levels and the Gram matrix."""
     size, nodes, columns = len(parameters), levels.shape[1], problem.columns
@@ -136,7 +137,7 @@ def _linearise(problem: Problem, parameters: Floats, levels: Floats, gram: Float
     return float(gram[size, size])
 
 
-@kernel
+@inlined
 def _damped_step(problem: Problem, at: Floats, gram: Floats, damping: float, factor: Floats, step: Floats) -> float:
     """Solve (JᵀJ + damping) step = -Jᵀr by Cholesky, and return the fall in cost that the step promises.
 

@@ -18,6 +18,7 @@ import numpy as np
 
 from netcourse.core.arrays import Bools, Floats
 from netcourse.core.compiled import kernel
+from netcourse.methods.kernels.inlining import inlined
 from netcourse.methods.kernels.lanes import LANES, add_product
 
 _POINTS = LANES - 1  # exponentials are taken at so many Gauss points, and in the last lane at the whole step
@@ -99,7 +100,7 @@ def propagate(rates: Floats, times: Floats, free: Bools, drive: Floats, levels: 
             levels[row, node] = state[node]
 
 
-@kernel
+@inlined
 def _generator(rates: Floats, free: Bools, room: int) -> tuple[Floats, float]:
     """The matrix A, and the norm of its block of free nodes. Held nodes share out the slots that `room` leaves."""
     nodes, columns = rates.shape
@@ -125,7 +126,7 @@ def _generator(rates: Floats, free: Bools, room: int) -> tuple[Floats, float]:
     return generator, norm
 
 
-@kernel
+@inlined
 def _powers(generator: Floats) -> Floats:
     """The powers of A that the Taylor series takes, whatever the step: a flattened matrix a row."""
     slots = len(generator)
@@ -140,7 +141,7 @@ def _powers(generator: Floats) -> Floats:
     return powers.reshape(_TERMS + 1, -1)
 
 
-@kernel
+@inlined
 def _exponentiate(powers: Floats, norm: float, step: float, first_lane: int, out: Floats) -> None:
     """exp(A step f) for the fractions f from `first_lane` on, by a Taylor series on a small step and squaring."""
     slots = len(out)
@@ -169,7 +170,7 @@ def _exponentiate(powers: Floats, norm: float, step: float, first_lane: int, out
                 out[row, column, lane] = root[row, column]
 
 
-@kernel
+@inlined
 def _square_together(out: Floats, squarings: int) -> None:
     """Square the matrices of all lanes at once."""
     slots = len(out)
