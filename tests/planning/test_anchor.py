@@ -69,6 +69,30 @@ def test_a_block_borrows_from_the_drug_with_that_target(wrong):
     assert abs(blocked[1] - right[1]) < 0.5 * abs(uninhibited[1] - right[1])
 
 
+def unknown_drug_for_erk(network):
+    """No experiment inhibits ERK, and the model has no edge from it."""
+    fit = without(network, [course for course in network.data.courses if "ERKi" in course.treatments])
+    weights = fit.dynamics.weights * [[1], [1], [0]]
+    curves = {name: getattr(fit.dynamics, name)[[0, 2]] for name in ("half_dose", "top_dose", "potency")}
+    return replace(fit, dynamics=replace(fit.dynamics, weights=weights, **curves))
+
+
+def test_an_untried_block_lowers_what_moves_with_its_node_though_no_edge_says_so():
+    network, question = cascade(), {"block": {"ERK": 0.1}, "treat": ["EGF"], "context": "MCF7", "times": [6]}
+    true, fit = network.predict(**question).table.iloc[2], unknown_drug_for_erk(network)
+    blocked, free = (fit.predict(**question | changes).table.iloc[2] for changes in ({}, {"block": {}}))
+    assert true["value"] < blocked["value"] < free["lower"]
+    assert blocked["upper"] - blocked["lower"] > 2 * (free["upper"] - free["lower"])
+
+
+def test_an_untried_block_does_nothing_before_it_begins_or_at_no_strength():
+    fit = unknown_drug_for_erk(cascade())
+    late = fit.predict(block={"ERK": 0.1}, during={"ERK": (3, 9)}, context="MCF7", times=[1, 3]).table
+    idle = fit.predict(block={"ERK": 1}, context="MCF7").table
+    for table in late, idle:
+        np.testing.assert_allclose(table[["change", "change_lower", "change_upper"]], 0, atol=1e-5)
+
+
 def test_a_knockdown_keeps_its_fraction_and_nothing_changes_before_it(wrong):
     table = wrong.predict({"ERK": 0.25}, during={"ERK": (2, 9)}, context="line 1", times=[1, 4]).table
     erk = table[table["node"] == "ERK"]

@@ -14,6 +14,7 @@ from netcourse.core.prediction.correction import Correction, Evidence, fit_corre
 from netcourse.core.prediction.courses import are_amounts, finite_mean, interpolated, node_spreads
 from netcourse.core.prediction.likeness import Exposures, Traits
 from netcourse.core.prediction.panel import Panel
+from netcourse.core.prediction.untried import Precedents
 
 _MOST_TIMES = 40
 _MARGIN = 0.5  # of a node's measured range: a model that goes further beyond it is not believed there
@@ -134,6 +135,11 @@ class Anchor:
         return float(np.quantile(self._errors.standardised, level))
 
     @cached_property
+    def precedents(self) -> Precedents:
+        """What the data's own inhibitions did."""
+        return Precedents(self.correction.evidence, self.exposures)
+
+    @cached_property
     def _panel(self) -> Panel:
         return Panel(self.correction)
 
@@ -151,7 +157,8 @@ class Anchor:
         by_node = np.fmax(finite_mean(squares), 1e-12)
         by_time = np.array([finite_mean(squares[rows == row] / by_node, (0, 1)) for row in range(len(times))])
         variance = np.nan_to_num((1 + by_time[:, np.newaxis]) / 2, nan=1) * by_node
-        standardised = np.sqrt(squares / variance[rows])
+        # Courses often share their first sample, which the others then predict too well.
+        standardised = np.sqrt(squares / variance[rows])[rows > 0]
         return _Errors(variance, np.append(standardised[np.isfinite(standardised)], 0))
 
     def _traits(self, protocols: Sequence[Protocol], times: Floats, firsts: Sequence[Floats]) -> Traits:

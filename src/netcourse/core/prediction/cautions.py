@@ -8,7 +8,7 @@ from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.design import Protocol
 from netcourse.core.dynamics import Dynamics, take
-from netcourse.core.prediction.courses import is_control, level_range, time_span, tried_doses
+from netcourse.core.prediction.courses import ever_inhibited, is_control, level_range, time_span, tried_doses
 from netcourse.core.wording import listed
 
 _SLOWEST_GROWTH = 0.05  # over the whole time span; a conserved total has a growth of exactly 0, give or take rounding
@@ -34,7 +34,7 @@ def untried_inhibitions(data: TimeCourses, remaining: Mapping[str, float]) -> It
     """Inhibitions that no experiment matches."""
     tried = {node: [c.perturbed[node] for c in data.courses if node in c.perturbed] for node in remaining}
     if never := [node for node, fractions in tried.items() if not fractions]:
-        yield f"No experiment perturbed {listed(never)}, so the response rests on the fitted model alone."
+        yield f"No experiment perturbed {listed(never)}, so the response is inferred from other experiments."
     for node, fractions in tried.items():
         if fractions and remaining[node] < np.min(fractions):
             least = 100 * min(fractions)
@@ -45,10 +45,9 @@ def untried_inhibitions(data: TimeCourses, remaining: Mapping[str, float]) -> It
 
 def untried_drugs(data: TimeCourses, protocol: Protocol) -> Iterator[str]:
     """Blocks, doses, combinations and contexts that no experiment matches."""
-    touched = {node for course in data.courses for node in course.perturbed}
-    touched |= {node for label in data.treatments for node in data.targets.get(label, ())}
+    touched = ever_inhibited(data)
     if never := dict.fromkeys(each.name for each in protocol.blocks if each.name not in touched):
-        yield f"No experiment blocked {listed(never)}, so the response rests on the fitted edges."
+        yield f"No experiment blocked {listed(never)}, so the response is inferred from other experiments."
     doses = {each.name: each.amount for each in protocol.inputs if each.amount}
     for label, dose in doses.items():
         if len(tried := tried_doses(data, label)) == 1 and dose != tried[0]:

@@ -21,7 +21,7 @@ from netcourse.core.prediction.likeness import TERMS, Traits, alike_times, covar
 
 @dataclass(frozen=True)
 class Tuning:
-    """`benchmarks.planning` scores these on measured data. Variances are relative to that of a course's own part.
+    """`benchmarks.measured` scores these. Variances are relative to that of a course's own part.
 
     Attributes:
         common: The variance of the part that all courses share: so wide that the data alone set it.
@@ -29,6 +29,7 @@ class Tuning:
         node_weight, pooled_weight: How far a course's worth of error, in one node and in all, favours a covariance.
         pooling: A node's shrinkage and carry lean on those of all nodes as if on this many courses.
         panel_contexts, panel_ridge: The fewest contexts of a `Panel`, and how many its prior of no slope counts for.
+        effect_ridge: How many courses the prior of no effect counts for, when `Precedents` tells interventions apart.
     """
 
     common: float = 1e3
@@ -41,6 +42,7 @@ class Tuning:
     most_searched: int = 300
     panel_contexts: int = 10
     panel_ridge: float = 20.0
+    effect_ridge: float = 0.1
 
 
 TUNING = Tuning()

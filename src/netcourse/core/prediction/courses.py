@@ -65,6 +65,12 @@ def tried_doses(data: TimeCourses, label: str) -> Floats:
     return doses[doses > 0]
 
 
+def ever_inhibited(data: TimeCourses) -> set[str]:
+    """The nodes that some course knocked down, or blocked with a drug."""
+    blocked = {node for label in data.treatments for node in data.targets.get(label, ())}
+    return blocked.union(*(course.perturbed for course in data.courses))
+
+
 def top_doses(data: TimeCourses) -> Floats:
     """Each treatment's highest tried dose, or 1 if it was never given."""
     return np.array([max(tried_doses(data, label), default=1.0) for label in data.treatments])

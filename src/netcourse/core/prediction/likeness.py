@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netcourse.core.arrays import Floats, Ints
+from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.courses import TimeCourses
 from netcourse.core.design import Protocol, dose_effect, schedule
 
@@ -63,6 +63,18 @@ class Exposures:
         lengths = steps[np.clip(np.searchsorted(self.times, switches, side="right") - 1, 0, len(steps) - 1)]
         passed = np.clip((times[:, np.newaxis] - switches) / lengths, 0, 1)
         return np.asarray((periods[0] + passed @ jumps).clip(0).round(9))
+
+    @property
+    def inhibiting(self) -> Bools:
+        """The kinds that are an acting knockdown, block or drug with known targets."""
+        drugs = [bool(self.data.targets.get(label)) for label in self.data.treatments]
+        acting = np.array([*drugs, *[True] * 2 * len(self.data.nodes)])
+        return np.concatenate([[True], acting, np.zeros_like(acting)])
+
+    def inhibited(self, exposure: Floats) -> Floats:
+        """How far each node is blocked or knocked down, shape (..., nodes)."""
+        first, size = 1 + len(self.data.treatments), len(self.data.nodes)
+        return np.maximum(exposure[..., first : first + size], exposure[..., first + size : first + 2 * size])
 
     def _from(self, protocol: Protocol, times: Floats) -> Floats:
         """What holds from each time to the next."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from netcourse.core.arrays import Floats
 from netcourse.core.courses import Course, Scale, TimeCourses
-from netcourse.core.design import Protocol, schedule
+from netcourse.core.design import Intervention, Protocol, schedule
 from netcourse.core.dynamics import Dynamics, noise_variance
 from netcourse.core.integration.simulate import prepared, simulate
 from netcourse.core.integration.start import first_state
@@ -18,6 +18,7 @@ from netcourse.core.prediction.cautions import instability
 from netcourse.core.prediction.courses import (
     are_amounts,
     evenly,
+    ever_inhibited,
     level_range,
     node_spreads,
     subdivided,
@@ -27,6 +28,7 @@ from netcourse.core.prediction.courses import (
 from netcourse.core.prediction.draws import band, thinned
 from netcourse.core.prediction.likeness import Exposures
 from netcourse.core.prediction.replay import protocol_of, replayed, was_pretreated
+from netcourse.core.prediction.untried import Unforeseen
 from netcourse.core.sigmoid_dynamics import SigmoidDynamics
 
 MOST_REPLAYED = 24
@@ -34,7 +36,9 @@ MOST_REPLAYED = 24
 
 _WITHIN_NOISE = 2.0  # the most mean squared error, over the noise's variance, of a model that is left as it is
 _LEAST_NOISE = 0.03  # of a node's spread: a smaller miss does not matter, however exact the data
-_CLEAR_GAIN = 0.9  # the correction's error over the model's, below which it is used even so
+# The correction's error over the model's, below which it is used even so. Only the model has seen the course that both
+# predict, so this is above 1 where the model is right.
+_CLEAR_GAIN = 0.98
 
 
 class Band(NamedTuple):
@@ -100,6 +104,12 @@ class FittedModel:
             return True
         return len(self.data.courses) > 2 and self.anchor(from_start=True).correction.error_ratio < _CLEAR_GAIN
 
+    def leans_for(self, protocol: Protocol) -> bool:
+        """`leans`, or the model is sparse and may lack the edges of an inhibited node that no experiment tried."""
+        tried = ever_inhibited(self.data)
+        untried = bool(tried) and any(each.name not in tried for each in (*protocol.knockdowns, *protocol.blocks))
+        return (self.anchored and untried and isinstance(self.dynamics, SigmoidDynamics)) or self.leans
+
     def instability(self) -> list[str]:
         """Whether the model fails to settle where its first course ends, in a sentence."""
         course, (first, last) = self.fitted.courses[0], time_span(self.data)
@@ -138,7 +148,7 @@ class FittedModel:
         # With the same steps, the change is exactly 0 until something is done.
         steps = np.union1d(times, protocol.switches().clip(self._first_time, times[-1]))
         vehicle = self.simulate(Protocol(protocol.context), steps, False)[:, np.searchsorted(steps, times)]
-        if self.leans:
+        if self.leans_for(protocol):
             return self._anchored_response(protocol, times, levels, vehicle, pretreated, level)
         true = Band(levels[0], *band(levels, level))
         if self.anchored:
@@ -161,8 +171,10 @@ class FittedModel:
         (own, followed, untreated), covariance, sample_sd = anchor.predict(
             [protocol, free, Protocol(protocol.context)], times, points
         )
-        plan, doubt = schedule(protocol, self.data, times), anchor.model_variance(levels)
-        centre = np.where(plan.held, followed, own)
+        plan = schedule(protocol, self.data, times)
+        shift, unforeseen = self._unforeseen(anchor, protocol, times, levels[0], pretreated)
+        centre, unforeseen = np.where(plan.held, followed, own + shift), unforeseen * ~plan.held
+        doubt = anchor.model_variance(levels) + unforeseen
 
         def within(reach: Floats) -> Band:
             ends = np.array(self._allowed(*anchor.around(centre, reach)))
@@ -172,8 +184,20 @@ class FittedModel:
         baseline = np.maximum(anchor.units.back(untreated), self._floors)
         true = normal * np.sqrt(covariance[0, 0].clip(0) + doubt)
         sample = np.maximum(np.hypot(anchor.reach(level) * sample_sd[0], normal * np.sqrt(doubt)), true)
-        change = Band(*(np.array(within(normal * np.sqrt(apart.clip(0)))) - baseline))
+        change = Band(*(np.array(within(normal * np.sqrt(apart.clip(0) + unforeseen))) - baseline))
         return Response(within(true), within(sample), baseline, change)
+
+    def _unforeseen(
+        self, anchor: Anchor, protocol: Protocol, times: Floats, levels: Floats, pretreated: bool
+    ) -> Unforeseen:
+        def tried(inhibitions: tuple[Intervention, ...]) -> tuple[Intervention, ...]:
+            return tuple(each for each in inhibitions if each.name in ever_inhibited(self.data))
+
+        known = replace(protocol, knockdowns=tried(protocol.knockdowns), blocks=tried(protocol.blocks))
+        before = self.simulate(known, times, pretreated, most_draws=0)[0]
+        foreseen = anchor.correction.shrinkage * (anchor.units.bounded(levels) - anchor.units.bounded(before))
+        free = ~schedule(protocol, self.data, times).held
+        return anchor.precedents.unforeseen(self._exposures.of(protocol, times), times, foreseen * free)
 
     def anchor(self, from_start: bool, in_context: bool = True) -> Anchor:
         """The correction for questions with or without a first sample, and with or without a known context."""

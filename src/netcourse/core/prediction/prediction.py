@@ -83,11 +83,12 @@ def _warnings(
 ) -> Iterator[str]:
     data, first = model.data, time_span(model.data)[0]
     dynamics, plan = prepared(model.dynamics, model.fitted, protocol, times)
+    leans = model.leans_for(protocol)
     ever_held = np.isin(data.nodes, [each.name for each in protocol.knockdowns])
     yield from instability(dynamics, data.converted(levels[:, -1], model.scale), plan.held[-1], times[-1] - first)
     yield from untried_inhibitions(data, {each.name: each.amount for each in protocol.knockdowns})
     yield from untried_drugs(data, protocol)
-    yield from extrapolations(data, times, response.levels.value if model.leans else levels[0], ever_held)
+    yield from extrapolations(data, times, response.levels.value if leans else levels[0], ever_held)
     if (
         model.leans
         and (kept := model.anchor(False, protocol.context is not None).correction.shrinkage.mean()) < _MOSTLY_KEPT
@@ -96,7 +97,7 @@ def _warnings(
             f"The model alone misses the measured courses, so this prediction starts from the experiments most like it"
             f" and keeps {100 * kept:.0f} % of the model's own response. It may understate an effect that none tried."
         )
-    if len(levels) < 3 and not model.leans:
+    if len(levels) < 3 and not leans:
         yield "This fit has no draws, so there are no bands. Infer the network with auto, dlmra-ml or bayes for them."
     if (protocol.knockdowns or protocol.blocks) and data.scale == "log":
         yield "The values are taken to be logarithms to base 2, so that leaving half of a node lowers it by 1."
