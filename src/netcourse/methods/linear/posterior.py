@@ -135,12 +135,12 @@ class Posterior:
             variances = np.append(np.einsum("ij,ij->i", root, root)[: self._count], ((basal @ root) ** 2).sum(axis=1))
             self.marginals, precision = self.prior.update(self._ratios(self.parameters) + moves, variances)
             self.gaussian = self._solve(self.prior.precision)
-        moved = np.quantile(np.append(np.abs(moves) * np.sqrt(np.maximum(precision, 1)), 0), 0.9)
+        moved = np.quantile(np.append(np.abs(moves) * np.sqrt(precision.clip(1, TUNING.finest**-2)), 0), 0.9)
         noise, nuisances = self.errors.size, self.nuisances
         self._search(terms)
         self._learn_errors(terms)
         change = np.abs(np.log(self.errors.size / noise)).mean()
-        change = max(change, np.abs(np.subtract(self.nuisances, nuisances)).max() / self.noise_size)
+        change = max(change, np.abs(np.subtract(self.nuisances, nuisances)).max() / max(self.noise_size, TUNING.finest))
         return bool(moved < TUNING.settled_step and change < TUNING.settled_noise and not switched)
 
     def _linearise(self) -> tuple[list[StartTerm], bool]:

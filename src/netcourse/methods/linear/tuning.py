@@ -14,6 +14,7 @@ class Tuning:
     late_pace: float = 0.4  # the share of each update that is taken from then on
     settled_step: float = 0.1  # in standard errors: the fit stops when nine ratios in ten move by less
     settled_noise: float = 0.03  # and when the noise changes by less than this share
+    finest: float = 1e-3  # smaller standard errors and noise count as this, or exact data would never settle
     prior_sweeps: int = 3  # updates of the prior in a round
     damping: float = 0.6  # the share of each update of the prior that is taken
     probes: int = 128  # random directions that stand in for a larger covariance when leverages are taken
