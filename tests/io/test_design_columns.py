@@ -68,6 +68,17 @@ def test_a_negative_dose_is_refused(read_text):
         read_text(STUDY.replace("EGF,1,0", "EGF,-1,0"))
 
 
+@pytest.mark.parametrize("dose", ["about 1", "inf", "high"])
+def test_a_dose_in_words_among_numbers_does_not_become_another_treatment(dose, read_text):
+    with pytest.raises(InputError, match=f"line 6.*'{dose}' is not a number.*EGF"):
+        read_text(STUDY.replace("EGF,1,0", f"EGF,{dose},0"))
+
+
+def test_doses_that_are_all_words_are_treatments_of_their_own(read_text):
+    data = read_text("time,treatment,dose,A\n0,EGF,low,1.1\n1,EGF,low,2.3\n0,EGF,high,0.9\n1,EGF,high,3.4\n")
+    assert data.treatments == ("EGF high", "EGF low")
+
+
 def test_targets_are_spelt_as_in_the_data(read_text):
     assert read_text(STUDY, targets={"Trametinib": "pmek"}).targets == {"trametinib": ("pMEK",)}
     with pytest.raises(InputError, match=r"no sample got.*Did you mean 'trametinib'"):

@@ -264,6 +264,7 @@ def test_a_misspelt_role_or_heading_is_refused(columns, message, read_files):
         (with_sheet(samples().rename(columns={"time": "stage"})), "sheet.csv.*--column time="),
         ({"data.csv": long_form(samples(soil=["sand", "clay"]), "ion")}, "--column node="),
         ({"data.csv": long_form(samples(), value="area").assign(height=np.arange(18) / 7)}, "--column value="),
+        ({"data.csv": "0h,2h,4h\n1.1,2.3,1.7\n0.4,0.2,0.9\n"}, "--column node="),
     ],
 )
 def test_a_refusal_about_a_role_names_the_option(files, option, read_files):

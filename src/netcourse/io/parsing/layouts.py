@@ -159,7 +159,10 @@ def name_column(table: Table, request: Request, besides: Collection[int]) -> int
     design = {c for c in roles.of(*DESIGN) if c not in roles.guessed or role_of(table.headings[c]) in DESIGN[:-2]}
     others = [column for column in range(len(table.headings)) if column not in besides and column not in design]
     if not others:
-        raise InputError(f"{table.origin} has no column headed 'time', and none that names nodes. Add one of them.")
+        raise InputError(
+            f"{table.origin} has no column headed 'time', and none that names nodes. Add one of them, or name it with "
+            "--column time=HEADING or --column node=HEADING."
+        )
     for column in (column for column in roles.of("node") if column in others):
         if column not in roles.guessed:
             return column

@@ -19,11 +19,15 @@ _PREFIXES = {"p": 1e-12, "n": 1e-9, "u": 1e-6, "µ": 1e-6, "μ": 1e-6, "m": 1e-3
 
 
 class Given(NamedTuple):
-    """A treatment as a table states it. `amount` is None if it states no dose."""
+    """A treatment as a table states it. `amount` is None if it states no dose, or one in words such as "high".
+
+    A dose in words ends the label, and is also kept as `in_words`.
+    """
 
     label: str
     amount: float | None = None
     unit: str = ""
+    in_words: str = ""
 
 
 Doses = tuple[tuple[str, float], ...]
@@ -99,7 +103,7 @@ def _dosed(label: str, dose: str, decimal: str) -> Given:
     if means_nothing(dose) and not dose[0].isdigit():
         return Given(label, 0)
     if not (match := _DOSE.fullmatch(dose)):
-        return Given(f"{label} {dose}")  # Doses such as "low" and "high" lie on no curve.
+        return Given(f"{label} {dose}", in_words=dose)  # Doses such as "low" and "high" lie on no curve.
     if (amount := parse_number(match["number"], decimal)) < 0:
         raise ValueError(f"the dose {dose} is negative. Give 0 or more, as an amount and not its logarithm")
     return Given(label, amount, match["unit"] or "")
@@ -118,6 +122,11 @@ def in_common_units(stated: Labels, place: Callable[[int], str], notes: list[str
 
     def dose(part: Given, row: int) -> float:
         label = spelt[part.label]
+        if part.in_words and (name := spelt.get(part.label.removesuffix(f" {part.in_words}"))) in common:
+            raise InputError(
+                f"{place(row)}: the dose {part.in_words!r} is not a number, while other doses of {name} are. Give it "
+                "as a number, or give that treatment a name of its own."
+            )
         if label not in common:
             return 1.0
         (kind, size), (common_kind, common_size) = _size(part.unit), _size(common[label])
