@@ -160,6 +160,13 @@ def test_check_names_contexts_doses_and_blocks(command):
     assert "Nothing says how" not in said and "no baseline" not in said
 
 
+def test_infer_names_a_context_without_a_baseline(command):
+    rows = samples(context=["HeLa", "MCF7"], treatment=["DMSO", "U0126"])
+    rows.query("context == 'HeLa' or treatment == 'U0126'").to_csv("data.csv", index=False)
+    said = command("infer", "data.csv", "--method", "spearman", "--no-report").out
+    assert "MCF7 has no baseline" in said and "HeLa has no baseline" not in said
+
+
 def test_cells_in_an_h5ad_file_need_only_a_time(command):
     anndata = pytest.importorskip("anndata")
     rows = samples(replicates=40).rename(index=str)

@@ -221,6 +221,15 @@ def test_a_plate_with_its_layout(layout, last, read_files):
     courses_by(read_files({"plate.txt": text, "layout.csv": LAYOUTS[layout]}, samples="layout.csv"), rows, "arm")
 
 
+def test_a_layout_of_blank_wells_is_refused(read_files):
+    files = {
+        "plate.csv": "Time,A1,A2\n0,1.1,0.7\n10,2.6,1.3\n",
+        "layout.csv": "well,gene,condition\nA1,,dark\nA2,,dark\n",
+    }
+    with pytest.raises(InputError, match=r"layout.csv leaves every well"):
+        read_files(files, samples="layout.csv")
+
+
 @pytest.mark.parametrize("layout", [False, True])
 def test_a_plate_with_a_row_for_each_well(layout, read_files):
     rows = samples(times=(0, 600, 1200), replicates=1, arm=["dark", "light"])

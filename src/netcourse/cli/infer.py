@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from netcourse.cli.console import showing_progress
+from netcourse.cli.console import say, showing_progress
 from netcourse.cli.options import (
     Columns,
     Data,
@@ -68,6 +68,13 @@ def infer(
     """Infer a network, and write its tables, Cytoscape files, picture and report."""
     from netcourse.analysis import analyse
     from netcourse.cli.summary import say_data, say_result
+    from netcourse.core.courses import TimeCourses
+    from netcourse.evaluation.identifiability import contexts_without_baseline
+
+    def on_read(courses: TimeCourses) -> None:
+        say_data(courses)
+        for sentence in contexts_without_baseline(courses):
+            say(sentence)
 
     read: dict[str, Any] = {"samples": samples, "scale": scale, "decimal": decimal, "nodes": names_in(nodes)}
     read |= {"columns": columns_in(column), "targets": targets_in(targets)}
@@ -87,7 +94,7 @@ def infer(
             seed=seed,
             left_out=leave_out,
             report=report,
-            on_read=say_data,
+            on_read=on_read,
         )
     say_result(network, out)
 

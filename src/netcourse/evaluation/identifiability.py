@@ -19,7 +19,7 @@ def design_limits(data: TimeCourses) -> list[str]:
         _too_few_steps,
         _inseparable_nodes,
         _inseparable_treatments,
-        _contexts_without_baseline,
+        contexts_without_baseline,
         _sampling,
     )
     return [sentence for check in checks for sentence in check(data)]
@@ -93,7 +93,8 @@ def _inseparable_treatments(data: TimeCourses) -> Iterator[str]:
             yield f"{label} and {partners[0]} are only given together, so their targets cannot be told apart."
 
 
-def _contexts_without_baseline(data: TimeCourses) -> Iterator[str]:
+def contexts_without_baseline(data: TimeCourses) -> Iterator[str]:
+    """A sentence for each context whose experiments all share something that other contexts lack."""
     shared: dict[str, set[str]] = {}
     for course in data.courses:
         done = {*course.perturbed, *course.treatments}

@@ -163,6 +163,8 @@ def _plate(table: Table, wells: Ints, layout: Table, key: int, request: Request)
     for column in roles.of("node", "experiment", "treatment", "context"):
         empty = ("blank", "empty", "") if roles.roles[column] == "node" else ("blank", "empty")
         blank |= [label.casefold() in empty for label in layout.labels(column)]
+    if blank.all():
+        raise InputError(f"{layout.origin} leaves every well of {table.origin} blank. Name what each well measures.")
     if blank.any():
         table.notes.append(f"Left out the blank wells, without subtracting them: {listed(layout.labels(key)[blank])}.")
     used = np.flatnonzero(~blank)
