@@ -178,15 +178,22 @@ class TimeCourses:
         """Nodes by name and courses by content, so that no result depends on how a file was laid out."""
         nodes = tuple(sorted(self.nodes, key=natural_key))
         data = self if nodes == self.nodes else self.select(nodes)
-        return replace(data, courses=tuple(sorted(data.courses, key=_content)))
+        means = np.vstack([np.where(course.counts > 0, course.mean, np.inf) for course in data.courses])
+        ordered = np.sort(means, axis=0)
+        ranks = sum(np.searchsorted(column, own) for column, own in zip(ordered.T, means.T, strict=True))
+        ends = np.cumsum([len(course.times) for course in data.courses])
+        keys = dict(zip(data.courses, map(_content, data.courses, np.split(np.asarray(ranks), ends[:-1])), strict=True))
+        return replace(data, courses=tuple(sorted(data.courses, key=keys.__getitem__)))
 
 
-def _content(course: Course) -> tuple[Any, ...]:
+def _content(course: Course, ranks: Ints) -> tuple[Any, ...]:
+    """`ranks` are each sample's, summed over the nodes. Unlike levels, they stay if nodes get other names or units."""
     return (
         natural_key(course.context),
         [natural_key(node) for node in sorted(course.perturbed, key=natural_key)],
         [natural_key(label) for label in sorted(course.treatments, key=natural_key)],
         course.times.tolist(),
+        ranks.tolist(),
         np.where(course.counts > 0, course.mean, np.inf).ravel().tolist(),
         [course.treatments[label].tolist() for label in sorted(course.treatments, key=natural_key)],
     )

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _MOST_LINEAR_NODES = 20
 _FEWEST_TO_COMPARE = 8  # times a course; with fewer, bayes cannot tell measurement noise from noise in the rates
 _MOST_PREDICTED = 24  # withheld experiments
+_CLEARLY_BETTER = 0.85  # on simulated gene networks, lotka-volterra often wins by less, and then finds wrong edges
 _NOISIER = 1.75  # on simulated linear networks, few linear fits exceed this ratio
 
 
@@ -94,7 +95,7 @@ def _against_fit(linear: Network, known: EdgePrior) -> str:
 
 
 def _is_community(data: TimeCourses, known: EdgePrior) -> bool:
-    """Whether lotka-volterra predicts every fifth experiment from the others better than bayes does."""
+    """Whether lotka-volterra predicts every fifth experiment from the others clearly better than bayes does."""
     if not (lotka_volterra.may_suit(data) and (splits := held_back(data, ()))):
         return False
     seen, unseen = splits[0]
@@ -105,7 +106,7 @@ def _is_community(data: TimeCourses, known: EdgePrior) -> bool:
     except InputError:  # such as a node that only the withheld experiments measured
         return False
     community, other = (error_ratio(on_unseen(fit, unseen, _MOST_PREDICTED)) for fit in fits)
-    return community < other
+    return community < _CLEARLY_BETTER * other
 
 
 def _noise(network: Network) -> float:
