@@ -135,6 +135,7 @@ def _savings(name: str, trials: Sequence[Trial | DrugTrial], budgets: Sequence[i
     resampled = np.random.default_rng(0).choice(errors, (1000, len(errors)))
     needed = Estimate(_share_needed(errors), np.std([_share_needed(each) for each in resampled]))
     yield Measure(f"{name}: RMSE of the weights after a design", mean(errors[:, -1]), f"random {mean(errors[:, 0])}")
+    yield Measure("The same with half the samples, over the RMSE of a random choice", ratio(errors[:, 2], errors[:, 0]))
     yield Measure("The same: samples needed for the accuracy of a random choice, over its samples", needed)
 
 

@@ -62,6 +62,14 @@ def test_a_wrong_model_still_beats_the_naive_guesses_and_its_bands_hold(wrong):
     assert any("starts from the experiments most like it" in warning for warning in prediction.warnings)
 
 
+def test_pure_noise_is_predicted_no_better_than_by_its_mean_level():
+    network, rng = cascade(contexts=("",)), np.random.default_rng(0)
+    data = network.data.with_values(list(rng.normal(5, 0.5, (5, 1, 7, 3))))
+    fit = replace(network, data=data)
+    unseen = data.with_values(list(rng.normal(5, 0.5, (5, 1, 7, 3)))).courses
+    assert error_ratio([held_out(fit, course) for course in unseen]) > 1
+
+
 def test_a_block_borrows_from_the_drug_with_that_target(wrong):
     right = cascade(contexts=LINES).predict(treat=["EGF", "MEKi"], context="line 1", times=[6]).table["value"]
     uninhibited = wrong.predict(treat=["EGF"], context="line 1", times=[6]).table["value"]
@@ -98,7 +106,7 @@ def test_a_knockdown_keeps_its_fraction_and_nothing_changes_before_it(wrong):
     erk = table[table["node"] == "ERK"]
     np.testing.assert_allclose(erk["value"] / erk["vehicle"], [1, 0.25])
     np.testing.assert_allclose(table.query("time == 1")["change"], 0, atol=1e-9)
-    assert (np.diff(table[["sample_lower", "lower", "value", "upper", "sample_upper"]]) >= 0).all()
+    assert (np.diff(table[["sample_lower", "lower", "value", "upper", "sample_upper"]]) > 0).all()
 
 
 def test_a_model_that_runs_away_gives_positive_amounts_near_the_data(known_fit):

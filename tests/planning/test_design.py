@@ -170,6 +170,13 @@ def test_a_pair_that_was_only_watched_is_perturbed_to_find_its_direction(known_f
         assert set(plan.courses[0].perturbed) < set(pair) and plan.courses[0].perturbed
 
 
+def test_a_direction_that_no_reagent_can_show_is_said_to_need_a_knockdown(known_fit):
+    network, question = known_fit(), {"aim": "direction", "pair": ["x1", "x2"]}
+    network = replace(network, data=replace(network.data, courses=network.data.courses[:1]))
+    assert "Offer a knockdown of x1 or x2." in design(network, 8, perturb=[], **question).warnings[-1]
+    assert not design(network, 8, perturb=["x1"], **question).warnings
+
+
 def test_an_edge_in_doubt_is_sought_by_blocking_its_source():
     network = cascade(contexts=("",))
     for source, drug in (0, "MEKi"), (1, "ERKi"):

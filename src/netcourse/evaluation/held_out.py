@@ -23,6 +23,7 @@ type Fit = Callable[[TimeCourses], Network]
 
 PREDICTION = "prediction"
 _ACTIVITY_LEFT = 0.1  # under an inhibitor that no experiment used, at a dose that is meant to work
+_FLAT = ("first sample", "mean level")  # guesses that say nothing of a treatment
 _NO_GUESSES = ["experiment", "time", "node", "measured", "samples", "inside"]
 
 
@@ -65,7 +66,7 @@ def unseen_pairs(fit: Fit, data: TimeCourses) -> pd.DataFrame:
     seen = _without(data, withheld)
     network, tables = fit(seen), []
     for course in withheld:
-        guesses = {name: _logs(data, guess) for name, guess in naive_guesses(seen, course) if name != "first sample"}
+        guesses = {name: _logs(data, guess) for name, guess in naive_guesses(seen, course) if name not in _FLAT}
         tables.append(_forecast(network, data, course, _doses(course), {}, guesses))
     return pd.concat(tables, ignore_index=True)
 

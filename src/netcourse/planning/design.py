@@ -12,10 +12,11 @@ from netcourse.core.design import Protocol
 from netcourse.core.errors import InputError
 from netcourse.core.network import Network
 from netcourse.core.prediction.cautions import extrapolations
+from netcourse.core.prediction.courses import ever_inhibited
 from netcourse.core.prediction.draws import thinned
 from netcourse.core.prediction.model import FittedModel
 from netcourse.io.writing import courses_table
-from netcourse.planning.aims import aim_of
+from netcourse.planning.aims import Aim, aim_of
 from netcourse.planning.allocation import allocate
 from netcourse.planning.candidates import Reagents, candidate_courses, candidate_times
 from netcourse.planning.information import Linearisation, summed_variance, updated
@@ -24,6 +25,8 @@ MOST_NODES, MOST_SAMPLES = 60, 10_000
 
 _MOST_DRAWS = 16
 _KNOCKED_OUT = 0.02
+_FUTILE = 0.98  # of the error left
+_NAMED = 3
 _SENSITIVITIES = 3e6  # how many numbers the candidates may fill, which sets the draws of a larger network
 _MOST_SENSITIVITIES = 6e7  # with one draw
 
@@ -102,7 +105,7 @@ def design(
     taken = {course.name for course in data.courses}
     courses = tuple(_planned(candidates[row], counts[row], taken) for row in ranking.index if counts[row].any())
     error_left = _value(covariance, importance, sensitivities[:, counts > 0], counts[counts > 0])[1]
-    warnings = tuple(_warnings(model, candidates[0]))
+    warnings = (*_warnings(model, candidates[0]), *_futility(data, pilot.aim, candidates, error_left))
     sheet = _sheet(data, courses)
     return Design(ranking.reset_index(drop=True), courses, sheet, error_left, planned.pretreated, warnings)
 
@@ -131,6 +134,17 @@ def _warnings(model: FittedModel, vehicle: Course) -> Iterator[str]:
     yield from extrapolations(model.data, vehicle.times, levels, np.zeros(len(model.data.nodes), bool))
     if model.leans:
         yield "The model misses the pilot's courses by more than their noise, so the plan may gain less than it says."
+
+
+def _futility(data: TimeCourses, aim: Aim, candidates: Sequence[Course], error_left: float) -> Iterator[str]:
+    """That a plan is not worth doing, with the nodes most in doubt that no candidate inhibits."""
+    if error_left < _FUTILE:
+        return
+    reached = ever_inhibited(replace(data, courses=tuple(candidates)))
+    doubt = np.zeros(len(data.nodes)) if aim.doubt is None else aim.doubt.sum(axis=0)
+    lacking = [data.nodes[n] for n in np.argsort(-doubt, kind="stable") if doubt[n] and data.nodes[n] not in reached]
+    remedy = f"Offer a knockdown of {' or '.join(lacking[:_NAMED])}." if lacking else "Allow more samples or reagents."
+    yield f"This plan would add almost nothing to what the pilot says. {remedy}"
 
 
 def _check_sizes(data: TimeCourses, samples: int) -> None:

@@ -63,12 +63,12 @@ class Anchored(NamedTuple):
     Attributes:
         levels: Shape (experiments, times, nodes).
         covariance: Between their true levels, shape (experiments, experiments, times, nodes).
-        sample_sd: Of a new measurement about `levels`.
+        noise_sd: Of a new measurement about its true level, shape (times, nodes).
     """
 
     levels: Floats
     covariance: Floats
-    sample_sd: Floats
+    noise_sd: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,8 +118,7 @@ class Anchor:
             miss = np.nan_to_num(self.units.forward(first) - levels[:, :1])
             levels = levels + interpolated(times - times[0] + known[0], known, correction.carry) * miss
         variance = interpolated(times, known, self._errors.variance)
-        own = np.einsum("eetn->etn", covariance).clip(0)
-        return Anchored(levels, covariance * variance, np.sqrt((own + 1) * variance))
+        return Anchored(levels, covariance * variance, np.sqrt(variance))
 
     def model_variance(self, levels: Floats, less: Floats | None = None) -> Floats:
         """The variance that the model's draws (draws, times, nodes) give a prediction, or its change from others."""
@@ -131,7 +130,7 @@ class Anchor:
         return self.units.back(np.array([levels, levels - reach, levels + reach]))
 
     def reach(self, level: float) -> float:
-        """How many `sample_sd` hold this share of the measurements, when each course is predicted from the others."""
+        """The standard deviations that hold this share of the measurements, when the others predict each course."""
         return float(np.quantile(self._errors.standardised, level))
 
     @cached_property

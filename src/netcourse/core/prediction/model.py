@@ -168,7 +168,7 @@ class FittedModel:
         free, normal = replace(protocol, knockdowns=()), _normal_reach(level)
         twin = self.simulate(free, times, pretreated) if protocol.knockdowns else levels
         points = np.array([levels[0], twin[0], vehicle[0]])
-        (own, followed, untreated), covariance, sample_sd = anchor.predict(
+        (own, followed, untreated), covariance, noise_sd = anchor.predict(
             [protocol, free, Protocol(protocol.context)], times, points
         )
         plan = schedule(protocol, self.data, times)
@@ -182,8 +182,9 @@ class FittedModel:
 
         apart = covariance[0, 0] + covariance[2, 2] - 2 * covariance[0, 2] + anchor.model_variance(levels, vehicle)
         baseline = np.maximum(anchor.units.back(untreated), self._floors)
-        true = normal * np.sqrt(covariance[0, 0].clip(0) + doubt)
-        sample = np.maximum(np.hypot(anchor.reach(level) * sample_sd[0], normal * np.sqrt(doubt)), true)
+        reach = anchor.reach(level)
+        true = np.sqrt(max(reach, normal) ** 2 * covariance[0, 0].clip(0) + normal**2 * doubt)
+        sample = np.hypot(true, reach * noise_sd)
         change = Band(*(np.array(within(normal * np.sqrt(apart.clip(0) + unforeseen))) - baseline))
         return Response(within(true), within(sample), baseline, change)
 

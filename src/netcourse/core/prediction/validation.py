@@ -114,6 +114,7 @@ def naive_guesses(data: TimeCourses, course: Course) -> Iterator[tuple[str, Floa
     control = _mean([other for other in here if is_control(other)], course)
     elsewhere = _mean([other for other in data.courses if other not in here and is_control(other)], course)
     yield "first sample", guess(course.mean[0])
+    yield "mean level", guess(finite_mean(np.vstack([other.mean for other in data.courses])))
     yield "control", guess(control)
     yield "mean of the others", mean
     yield "mean of the same experiment", guess(alike)
