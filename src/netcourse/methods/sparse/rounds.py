@@ -168,7 +168,8 @@ class Round:
         nodes, loading = unloaded(thread_map(update, self.nodes), regulated, tuning)
         state = replace(self, nodes=nodes, priors=self._pooled(nodes), loading=loading)
         if not regulated:
-            return state
+            # Without its regulators a node looks slow, since it keeps its distance from the mean. That is not pooled.
+            return replace(state, priors=replace(state.priors, centre=self.priors.centre, spread=self.priors.spread))
         wiring = self.wiring.like(state.inclusion, np.array([each.unregulated for each in state.posteriors]))
         hints = gather_hints(nodes, state.inputs, state.input_slopes, transfer.lag, tuning.hint_trust)
         power = tuning.power_for(self.grid.samples, float(np.median([node.gain for node in nodes])))

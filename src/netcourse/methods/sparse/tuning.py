@@ -49,6 +49,8 @@ class Tuning:
         telling, telling_shares: The dynamics alone rank the pairs if this share of targets has a call, and the share
             of linked pairs that are edges is at the upper value. At the lower one, association alone ranks them.
         most_rejected: If the rivals explain a larger share of the regulators, the simulated model is fitted anew.
+        shape_factor, unseen_weight: What intervals allow for a rate law of another shape: a factor on a weight, and
+            the weight of an edge that was not found, over the target's rate.
     """
 
     power: float = 0.75
@@ -121,6 +123,9 @@ class Tuning:
     telling: float = 0.3
     telling_shares: tuple[float, float] = (0.6, 0.85)
     most_rejected: float = 0.25
+
+    shape_factor: float = 2.25
+    unseen_weight: float = 0.3
 
     def for_samples(self, samples: int) -> Tuning:
         """With many samples the posterior is sharp, and a shorter search finds it."""

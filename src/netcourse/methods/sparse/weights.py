@@ -22,7 +22,7 @@ class Weights(NamedTuple):
 
     Attributes:
         mean: Over the posterior.
-        lower, upper: A 95 % interval that holds whether or not the weak inputs are taken to be absent.
+        lower, upper: A 95 % interval that holds whether or not weak inputs are absent, and for other rate laws.
         by_context: The mean in each context, shape (contexts, targets, sources); empty if there is one or too many.
     """
 
@@ -52,8 +52,17 @@ def edge_weights(state: Round, drawn: list[Drawn]) -> Weights:
         lower[:], upper[:] = np.min([lower, ends[0], mean], axis=0), np.max([upper, ends[1], mean], axis=0)
 
     thread_map(summarise, range(grid.nodes))
+    summary[1:3] = _widened(state, summary[1], summary[2])
     summary *= grid.units[:, np.newaxis] / grid.units / grid.time_unit
     return Weights(summary[0], summary[1], summary[2], summary[3:])
+
+
+def _widened(state: Round, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
+    """A slope depends on the shape of the rate law, which the posterior takes as given. Sure signs stay."""
+    factor, rates = state.tuning.shape_factor, np.array([[node.rate] for node in state.nodes])
+    absent = (state.inclusion[:, : len(rates)] < 0.5) & state.wiring.known.allowed & ~np.eye(len(rates), dtype=bool)
+    unseen = state.tuning.unseen_weight * rates * (absent & (lower <= 0) & (upper >= 0))
+    return np.minimum(lower * factor, lower / factor) - unseen, np.maximum(upper * factor, upper / factor) + unseen
 
 
 def _gains(state: Round, laws: Laws) -> tuple[Floats, Floats]:
