@@ -1,6 +1,9 @@
 """What one stage writes, the next reads back whole."""
 
+import subprocess
+import sys
 from dataclasses import asdict, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -55,3 +58,15 @@ def test_networks_of_several_sizes_and_keys_survive(tmp_path):
     for read, written in zip(read_networks(path), fits, strict=True):
         assert read.key == written.key
         np.testing.assert_equal(vars(read.network), vars(written.network))
+
+
+def test_a_job_reads_a_data_frame_that_lost_rows():
+    """In a job, pyarrow starts without pandas, and so takes a Series for a plain sequence."""
+    job = """
+import pipeline.arrow, netcourse, pandas
+frame = pandas.DataFrame({"time": [9, 0, 1, 2], "a": [9.0, 1, 2, 3], "b": [9.0, 4, 6, 5]}).query("time < 9")
+print(netcourse.read(frame).courses[0].mean.tolist())
+"""
+    scripts = Path(__file__).parents[2] / "scripts"
+    printed = subprocess.check_output([sys.executable, "-c", job], cwd=scripts, text=True)
+    assert printed.strip() == "[[1.0, 4.0], [2.0, 6.0], [3.0, 5.0]]"

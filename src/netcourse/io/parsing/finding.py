@@ -46,7 +46,7 @@ def frame_table(frame: pd.DataFrame, origin: str = "the data frame", decimal: st
 
 def _column(values: pd.Series) -> Column:
     if values.dtype.kind in "fiu":
-        return pa.array(values.to_numpy() if isinstance(values.dtype, pd.SparseDtype) else values, from_pandas=True)
+        return pa.array(values.to_numpy(), from_pandas=True)
     positions, distinct = pd.factorize(
         values.astype(str) if values.dtype == object and _holds_lists(values) else values
     )
