@@ -95,7 +95,7 @@ def _against_fit(linear: Network, known: EdgePrior) -> str:
 
 
 def _is_community(data: TimeCourses, known: EdgePrior) -> bool:
-    """Whether lotka-volterra predicts every fifth experiment from the others clearly better than bayes does."""
+    """Whether lotka-volterra predicts every fifth experiment from the others clearly better than bayes and any naive guess."""
     if not (lotka_volterra.may_suit(data) and (splits := held_back(data, ()))):
         return False
     seen, unseen = splits[0]
@@ -106,7 +106,7 @@ def _is_community(data: TimeCourses, known: EdgePrior) -> bool:
     except InputError:  # such as a node that only the withheld experiments measured
         return False
     community, other = (error_ratio(on_unseen(fit, unseen, _MOST_PREDICTED)) for fit in fits)
-    return community < _CLEARLY_BETTER * other
+    return community < _CLEARLY_BETTER * min(other, 1)
 
 
 def _noise(network: Network) -> float:

@@ -82,10 +82,18 @@ class Posterior:
         law[kind] = np.hypot(law[kind], size * self.observations.effect(np.ones(self.samples.nodes)))
         return law
 
+    @property
+    def _rounds_with_gains(self) -> int:
+        return min(TUNING.rounds_with_gains[self.samples.nodes > 3], max(self._most_rounds // 4, 2))
+
+    @property
+    def _most_rounds(self) -> int:
+        return min(TUNING.most_rounds, max(TUNING.most_work // self.samples.nodes, 8))
+
     def fit(self) -> None:
-        most = min(TUNING.most_rounds, max(TUNING.most_work // self.samples.nodes, 8))
+        most = self._most_rounds
         while self.rounds < most and not self.converged:
-            self.converged = self._round() and self.rounds > TUNING.rounds_with_gains
+            self.converged = self._round() and self.rounds > self._rounds_with_gains
             self.rounds += 1
             report_progress("Fitting", most if self.converged else self.rounds, most)
 
@@ -245,7 +253,7 @@ class Posterior:
             batch_and_node=learn_size([pooled([batches], root, old.batch_and_node)]),
             loading=learn_size([part.loadings for part in left] + loadings),
         )
-        if self.rounds < TUNING.rounds_with_gains:
+        if self.rounds < self._rounds_with_gains:
             # Until the prior has learnt how sparse the network is, weak edges can stand in for every such gain.
             sizes = sizes._replace(course_and_node=max(sizes.course_and_node, TUNING.assumed_gain))
         taken = TUNING.nuisance_damping * self._pace

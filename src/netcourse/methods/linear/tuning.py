@@ -52,7 +52,7 @@ class Tuning:
     first_nuisance: float = 0.5  # as a share of the noise
     nuisance_damping: float = 0.75
     assumed_gain: float = 0.15  # the least gain per course and node in the first rounds
-    rounds_with_gains: int = 2
+    rounds_with_gains: tuple[int, int] = (2, 8)  # for up to three nodes, which show no sparsity, and for more
     usual_outliers: float = 1e-3
     most_outliers: float = 0.05
     least_outlier_spread: float = 0.05  # a value is judged as if the noise were at least this share of the level

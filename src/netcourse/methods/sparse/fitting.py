@@ -62,7 +62,7 @@ def unidentified(grid: Grid) -> Bools:
 def opened(data: TimeCourses, known: EdgePrior, tuning: Tuning) -> Round:
     """After one search for regulators."""
     grid = Grid.of(data)
-    tuning = tuning.for_samples(grid.samples)
+    tuning = replace(tuning, power=tuning.power_on_shares if grid.closed else tuning.power).for_samples(grid.samples)
     stated = np.where(unidentified(grid) & ~known.required, 0, known.stated)
     return Round.first(grid, replace(known, stated=stated), tuning).searched(tuning.visits // 2)
 

@@ -40,6 +40,7 @@ class Tuning:
         absent_credit: The nodes' worth of evidence that a random effect is absent.
         loading_evidence: The log evidence that a part of the loading factor needs.
         unknown_total: The least sizes of those parts if every sample sums to the same total.
+        power_on_shares: The power in that case, since a total that the nodes themselves drive is only partly undone.
         rival_shares: The shares of linked pairs that a rival explanation may account for.
         together_chances, stimulus_chances: The prior probability of each of those shares, for the two kinds of rival.
         together_cost, stimulus_lead: Log evidence that is taken from the first rival, and given to the second.
@@ -107,7 +108,8 @@ class Tuning:
     input_cost: float = 1.5
     absent_credit: float = 3.0
     loading_evidence: float = 4.0
-    unknown_total: tuple[float, ...] = (0.02, 0.15, 0.15)
+    unknown_total: tuple[float, ...] = (0.1, 0.2, 0.3)
+    power_on_shares: float = 0.4
 
     rival_shares: tuple[float, ...] = (0.002, 0.15, 0.5, 0.9)
     together_chances: tuple[float, ...] = (0.5, 0.2, 0.1, 0.2)
