@@ -76,12 +76,13 @@ def measures(scratch: Path) -> Iterator[Measure]:
 
     full = scratch / "full"
     paper_a, paper_b = snakemake(full, "study_a"), snakemake(full, "study_b")
-    beyond = snakemake(full)
+    beyond, measured = snakemake(full, "beyond"), snakemake(full)
     yield Measure("`study_a`, s", paper_a)
     yield Measure("`study_b`, s", paper_b)
     yield Measure("Both papers, s", paper_a + paper_b)
     yield Measure("`beyond`, s", beyond)
-    yield Measure("Everything, s", paper_a + paper_b + beyond)
+    yield Measure("`measured`, s", measured)
+    yield Measure("Everything, s", paper_a + paper_b + beyond + measured)
     print_stages(used := jobs(full))
     yield Measure("Start-up's share of CPU time", used["start_up"].sum() / used["seconds"].sum())
     yield Measure("Peak memory of any job, MB", used["megabytes"].max())
