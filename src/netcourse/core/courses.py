@@ -182,7 +182,9 @@ class TimeCourses:
         ordered = np.sort(means, axis=0)
         ranks = sum(np.searchsorted(column, own) for column, own in zip(ordered.T, means.T, strict=True))
         ends = np.cumsum([len(course.times) for course in data.courses])
-        keys = dict(zip(data.courses, map(_content, data.courses, np.split(np.asarray(ranks), ends[:-1])), strict=True))
+        keys = {
+            c: _content(c, own) for c, own in zip(data.courses, np.split(np.asarray(ranks), ends[:-1]), strict=True)
+        }
         return replace(data, courses=tuple(sorted(data.courses, key=keys.__getitem__)))
 
 
