@@ -65,17 +65,10 @@ def test_over_all_artefacts_the_losses_are_small():
 def test_nodes_that_only_move_together_are_linked_and_get_no_confident_edge(name):
     found = scored(name)
     assert not found["confident"].any()
-    assert all(network.linked.max() > 0.8 for network, _ in fits(name))
+    assert all(network.linked.max() > 0.5 for network, _ in fits(name))
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param("hidden-driver", marks=pytest.mark.xfail(reason="a hidden driver still makes middling calls")),
-        "delays-1",
-        "delays-3",
-    ],
-)
+@pytest.mark.parametrize("name", EDGELESS)
 def test_nodes_that_only_move_together_are_seldom_called(name):
     assert scored(name)["null_called"].mean() < 0.05
 

@@ -24,17 +24,14 @@ def test_the_share_of_true_edges_is_near_their_mean_score(judged, low, high):
     assert exists.mean() == pytest.approx(score.mean(), abs=0.1 + 2 * sampling_error)
 
 
-TOO_NARROW = pytest.mark.xfail(reason="bayes' intervals are too narrow")
-
-
 @pytest.mark.parametrize(
     ("method", "model", "nodes", "networks"),
     [
         ("auto", "sparse-linear", 6, 4),
-        pytest.param("auto", "random-linear", 3, 10, marks=TOO_NARROW),
-        pytest.param("bayes", "sparse-sigmoid", 6, 4, marks=TOO_NARROW),
-        pytest.param("bayes", "sparse-linear", 6, 4, marks=TOO_NARROW),
-        pytest.param("bayes", "random-linear", 3, 10, marks=TOO_NARROW),
+        ("auto", "random-linear", 3, 10),
+        pytest.param("bayes", "sparse-sigmoid", 6, 4, marks=pytest.mark.xfail(reason="the intervals are too narrow")),
+        ("bayes", "sparse-linear", 6, 4),
+        ("bayes", "random-linear", 3, 10),
     ],
 )
 def test_intervals_cover_the_true_weights_and_are_narrow_enough_to_give_signs(method, model, nodes, networks):
