@@ -26,7 +26,7 @@ _MOST_LINEAR_NODES = 20
 _FEWEST_TO_COMPARE = 8  # times a course; with fewer, bayes cannot tell measurement noise from noise in the rates
 _MOST_PREDICTED = 24  # withheld experiments
 _CLEARLY_BETTER = 0.85  # on simulated gene networks, lotka-volterra often wins by less, and then finds wrong edges
-_NOISIER = 1.75  # on simulated linear networks, few linear fits exceed this ratio
+_NOISIER = 2.0  # on simulated linear networks, few linear fits exceed this ratio
 
 
 def infer(
@@ -95,7 +95,7 @@ def _against_fit(linear: Network, known: EdgePrior) -> str:
 
 
 def _is_community(data: TimeCourses, known: EdgePrior) -> bool:
-    """Whether lotka-volterra predicts every fifth experiment from the others clearly better than bayes and any naive guess."""
+    """Whether lotka-volterra predicts every fifth experiment from the others far better than bayes or a naive guess."""
     if not (lotka_volterra.may_suit(data) and (splits := held_back(data, ()))):
         return False
     seen, unseen = splits[0]

@@ -22,15 +22,16 @@ class System(Protocol):
     def jacobians(self, states: Floats) -> Floats: ...
 
 
-def advance(system: System, states: Floats, duration: float, sizes: Floats) -> Floats:
+def advance(system: System, states: Floats, duration: float, sizes: Floats, most_steps: int = _MOST_STEPS) -> Floats:
     """The states after `duration`. Each draw has its own step, and steps turn implicit if explicit ones crawl.
 
     Args:
         sizes: Each variable's usual magnitude, against which errors are judged.
+        most_steps: A draw that needs more becomes NaN.
     """
     left = np.where(np.isfinite(states).all(axis=1), duration, 0.0)
     step = left
-    for attempt in range(_MOST_STEPS):
+    for attempt in range(most_steps):
         if not left.any():
             break
         step = np.minimum(step, left)

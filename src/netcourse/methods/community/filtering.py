@@ -17,6 +17,7 @@ from netcourse.core.integration.linear import integrated_exponential
 from netcourse.methods.community.census import Census
 from netcourse.methods.community.tuning import TUNING
 
+_MOST_STEPS = 100  # only a wild trial of the rates needs more, and it is better refused quickly
 _PARTS = 2  # of a step, in each of which the derivatives take the equations for linear
 _CEILING = 1e3  # times its typical abundance, past which a species has run away
 _STEEPEST = 10.0  # bounds the derivatives within a part, where a poor first guess explodes
@@ -176,7 +177,7 @@ def _step(census: Census, dynamics: CommunityDynamics, time: int, logs: Floats) 
         transition -= (_fractions(levels) / shifted)[..., np.newaxis] * (shifted * free)[:, np.newaxis]
     by_rate = np.zeros((*transition.shape, len(limits) + 1 + system.doses.shape[1]))
     for _ in range(_PARTS):
-        after = advance(system, levels, 1, np.maximum(_ROUGH * limits, 1e-6 * census.typical))
+        after = advance(system, levels, 1, np.maximum(_ROUGH * limits, 1e-6 * census.typical), _MOST_STEPS)
         after = np.where(np.isnan(after), np.where(levels > 0, ceiling, 0), after).clip(0, ceiling)
         shifted = np.sqrt((levels + limits) * (after + limits))
         middle = (shifted - limits).clip(0) * (levels + after > 0)

@@ -21,7 +21,6 @@ from netcourse.methods.sparse.search import Laws
 from netcourse.methods.sparse.tuning import Tuning
 
 _EXPLANATIONS = "an edge", "moving together", "a shared driver", "the reverse edge", "one stimulus"
-_SHARPNESS = 6  # of the change from rates that the sampling resolves to rates that it does not
 _SLIGHT = 0.05  # smaller odds against an edge would only disturb the order of the sure ones
 _TESTED = 0.02  # the probability from which an edge is tested
 _TEMPER = 0.75  # pairs share nodes, and so are not independent evidence
@@ -53,7 +52,9 @@ def direction(state: Round, explaining: Floats) -> Direction:
     # Time order says little of a target that settles between two samples, whichever explanation happens to fit best.
     log_rates = np.log([node.rate for node in state.nodes])
     log_rates += tuning.rate_pooling * (np.median(log_rates) - log_rates)
-    too_fast = ((np.exp(log_rates) / tuning.fastest_resolved) ** _SHARPNESS - _SLIGHT).clip(0, tuning.unresolved_odds)
+    too_fast = ((np.exp(log_rates) / tuning.fastest_resolved) ** tuning.sharpness - _SLIGHT).clip(
+        0, tuning.unresolved_odds
+    )
     resolved, intervention = 1 / (1 + too_fast[np.nonzero(tested)[0]]), fitted - unperturbed
     for_together = logsumexp(together, axis=0, b=1 / len(together)) - unperturbed - tuning.together_cost
     # The edge was chosen for its fit, and so has a head start over a rival that is nearly the same.

@@ -45,6 +45,7 @@ class Tuning:
         together_chances, stimulus_chances: The prior probability of each of those shares, for the two kinds of rival.
         together_cost, stimulus_lead: Log evidence that is taken from the first rival, and given to the second.
         fastest_resolved: The rate at which time order is as likely to mislead as not. `unresolved_odds` caps the odds.
+        sharpness: The power of the rate by which those odds grow.
         rate_pooling: How far each node's log rate is drawn to the median for that judgement.
         association_slope, most_trust: The log odds of an edge for a perfect correlation, and for a map's full support.
         telling, telling_shares: The dynamics alone rank the pairs if this share of targets has a call, and the share
@@ -114,10 +115,11 @@ class Tuning:
     rival_shares: tuple[float, ...] = (0.002, 0.15, 0.5, 0.9)
     together_chances: tuple[float, ...] = (0.5, 0.2, 0.1, 0.2)
     stimulus_chances: tuple[float, ...] = (0.55, 0.1, 0.05, 0.3)
-    together_cost: float = 1.5
+    together_cost: float = 2.5
     stimulus_lead: float = 1.2
-    fastest_resolved: float = 2.7
-    rate_pooling: float = 0.7
+    fastest_resolved: float = 3.2
+    sharpness: float = 5.0
+    rate_pooling: float = 0.9
     unresolved_odds: float = 100.0
 
     association_slope: float = 6.0
