@@ -27,7 +27,11 @@ studies:
           first-half: { halves: { half: 0 } }
           second-half: { halves: { half: 1 } }
         batch_size: 8
-        methods: *methods
+        methods: # the halves test probabilities, which the baselines do not give
+          auto: {}
+          spearman: &nulls { only: { test: [swapped, shuffled] } }
+          lasso: *nulls
+          random-forest: { <<: *nulls, options: { trees: 20 } }
       planted:
         model: measured
         public: measured
@@ -54,9 +58,10 @@ studies:
         title: Ranking the edges of measured networks
         caption: >-
           AUROC over the pairs that each reference judges; 0.5 is chance. For BT20 and MCF7 it is HPN-DREAM's score 1A,
-          which judges only what lies downstream of mTOR. The references are incomplete and reward indirect effects, and
-          that of venturelli is the authors' own fit. hpn-insilico is simulated, by the challenge. The mean leaves out
-          venturelli. Published results are the challenge's best teams, as quoted from its leaderboards, and RENGE's
+          which judges only what lies downstream of mTOR. The references are incomplete and reward indirect effects. That
+          of venturelli is the authors' own fit, in which some species inhibit nearly all others; shares of a total cannot
+          show such an effect, and the mean leaves this set out. hpn-insilico is simulated, by the challenge.
+          Published results are the challenge's best teams, as quoted from its leaderboards, and RENGE's
           network, scored here. The random forest has 20 trees a node. Bars are one standard error over target nodes.
         uses: [sets]
         inputs: &folder { folder: public/measured }
