@@ -155,7 +155,9 @@ class Prior:
         members = self.kinds == np.arange(len(_EXPECTED))[:, np.newaxis]
         others = np.maximum((members @ self.counts)[self.kinds] - self.counts, 0)
         expected = _EXPECTED[self.kinds]
-        zero = (others[:, 0] + TUNING.density_weight * expected[:, 0]) / (others.sum(axis=1) + TUNING.density_weight)
+        # Many weak estimates could otherwise talk each other into a network with no edges.
+        weight = np.clip(others.sum(axis=1) / 4, *TUNING.density_weights)
+        zero = (others[:, 0] + weight * expected[:, 0]) / (others.sum(axis=1) + weight)
         # A stated belief can raise an edge's odds, but a dense network has already raised them.
         zero = np.fmin(zero, 1 - self._stated)
         seen = others[:, 1:].reshape(len(zero), 2, -1)

@@ -32,7 +32,7 @@ class Tuning:
     ratio_shares: tuple[float, ...] = (0.04, 0.16, 0.34, 0.28, 0.12, 0.06)
     decay_sizes: tuple[float, ...] = (0.5, 1.2, 1.8, 2.3, 2.8, 3.5)  # of η, as `coordinates` defines it
     decay_shares: tuple[float, ...] = (0.03, 0.06, 0.2, 0.43, 0.22, 0.06)
-    density_weight: float = 2.0
+    density_weights: tuple[float, float] = (2, 8)  # the least and the most; between them, a quarter of the rates
     sign_weight: float = 4.0
     size_weight: float = 8.0
     likely_sign_odds: float = 9.0  # for the stated sign of a likely edge
