@@ -80,8 +80,9 @@ studies:
         title: Four tests that need no reference
         caption: >-
           (a) Each node's courses are dealt out to the experiments afresh, so every call is false. (b) Each course's
-          samples are put in a random order, so time gives no direction. (c) Of auto's edges over 0.9 in one half of the
-          experiments, the share over 0.5 with the same sign in the other. (d, e) A random tree of 14 edges is planted
+          samples are put in a random order, so time gives no direction. A method that calls nothing passes both, so
+          read them beside the counts in the next table. (c) Of auto's edges over 0.9 in one half of the experiments,
+          the share over 0.5 with the same sign in the other. (d, e) A random tree of 14 edges is planted
           in 15 swapped nodes, with or without a loading factor for each sample. Bars are one standard error in (d), and
           Wilson's 95 % intervals in (c) and (e). A missing point had no edge over 0.9.
         uses: [sets, tests, planted]
