@@ -26,6 +26,7 @@ _MOST_LINEAR_NODES = 20
 _FEWEST_TO_COMPARE = 8  # times a course; with fewer, bayes cannot tell measurement noise from noise in the rates
 _MOST_PREDICTED = 24  # withheld experiments
 _CLEARLY_BETTER = 0.85  # on simulated gene networks, lotka-volterra often wins by less, and then finds wrong edges
+_FASTEST_COMMUNITY = 2.3  # lotka-volterra would take what settles between two samples for many sure edges
 _NOISIER = 2.0  # on simulated linear networks, few linear fits exceed this ratio
 
 
@@ -104,6 +105,8 @@ def _is_community(data: TimeCourses, known: EdgePrior) -> bool:
             lambda method: method(seen, np.random.default_rng(0), known, False), [lotka_volterra.fit, bayes.fit]
         )
     except InputError:  # such as a node that only the withheld experiments measured
+        return False
+    if fits[1].diagnostics["rate_per_step"] > _FASTEST_COMMUNITY:
         return False
     community, other = (error_ratio(on_unseen(fit, unseen, _MOST_PREDICTED)) for fit in fits)
     return community < _CLEARLY_BETTER * min(other, 1)

@@ -89,10 +89,13 @@ class Round:
         return bool(self.loading[0] or self.priors.outlier_shares[-1] > 0.004 or any(n.sizes.any() for n in self.nodes))
 
     @property
+    def typical_rate(self) -> float:
+        return float(np.median([node.rate for node in self.nodes]))
+
+    @property
     def too_fast(self) -> bool:
         """Whether the nodes settle so long before the next sample that no further round would show a direction."""
-        rate = np.median([node.rate for node in self.nodes])
-        return bool(rate > 2 * self.tuning.fastest_resolved and self.grid.intervened.mean() < 1 / 3)
+        return bool(self.typical_rate > 2 * self.tuning.fastest_resolved and self.grid.intervened.mean() < 1 / 3)
 
     @property
     def layout(self) -> Layout:

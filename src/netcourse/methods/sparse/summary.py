@@ -30,6 +30,7 @@ def as_network(fit: SparseFit, draws: int, rng: np.random.Generator) -> Network:
     score = np.where(np.eye(grid.nodes, dtype=bool) & ~known.required, decays * known.allowed, scores.edge)
     settled = fit.change < state.tuning.settled
     diagnostics = {"converged": settled, "change": fit.change, "reliance_on_dynamics": scores.reliance}
+    diagnostics["rate_per_step"] = state.typical_rate
     # Data that tells little of any edge overrules none.
     judged = score if scores.reliance > 0.5 else np.maximum(score, 0.5)
     network = Network.of(
