@@ -35,7 +35,7 @@ def build(results: Results) -> Output:
         axes[panel].set_xlabel(label)
         letter(axes[panel], panel, title)
     axes["a"].set_xscale("symlog", linthresh=1, linscale=0.5)
-    axes["a"].set_xlim(left=-0.3)
+    axes["a"].set_xlim(-0.3, 2 * swapped["value"].max() + 1)
     axes["a"].xaxis.set_major_formatter("{x:,.0f}")
     axes["b"].set_xlim(0, 1.03)
     for panel, mark in (("c", 0.5), ("d", 1)):

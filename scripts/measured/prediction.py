@@ -1,6 +1,7 @@
 """Predictions of experiments that the fits did not see, and HPN-DREAM's two challenges."""
 
 from collections.abc import Mapping
+from textwrap import fill
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -42,7 +43,7 @@ def build(results: Results, quoted: Quoted) -> Output:
         _bars(ax, values[values["measure"] == measure])
         if measure in _MARKS:
             ax.axvline(_MARKS[measure], color="black", linestyle=":", linewidth=0.8, zorder=0)
-        ax.set_xlabel(_TITLES[measure])
+        ax.set_xlabel(fill(_TITLES[measure], 28))
         letter(ax, panel)
     return Output(values, figure)
 
@@ -51,7 +52,7 @@ def _bars(ax: Axes, values: pd.DataFrame) -> None:
     """A bar for each set and method, labelled by whichever of the two varies. Ours are coloured."""
     varying = [column for column in ("set", "method") if values[column].nunique() > 1] or ["set"]
     values = values.sort_values("set", kind="stable") if len(varying) == 2 else values
-    labels = [", ".join(row) for row in values[varying].to_numpy()]
+    labels = [fill(", ".join(row), 28) for row in values[varying].to_numpy()]
     colours = [VERMILION if method.startswith("auto") else GREY for method in values["method"]]
     bars = ax.barh(labels, values["value"], 0.7, xerr=values["error"].fillna(0), color=colours, error_kw=_THIN)
     ax.bar_label(bars, fmt="%.3g", padding=2, bbox={"color": "white", "pad": 0.3})
