@@ -25,6 +25,7 @@ type Refit = Callable[[TimeCourses, EdgePrior], Network]
 _MOST_NODES = 24
 _MOST_PREDICTED = 6
 _CONFIDENT = 0.9
+_FEWEST_STABLE = 4  # calls of both halves together
 _CHANCE_CALLS = 2  # so many calls on shuffled data count against no fit
 # By the stability's verdict, the highest score of an edge that no half finds, that one finds, and that both find.
 _CEILINGS = {"pass": (1, 1, 1), "caution": (0.85, 1, 1), "fail": (0.75, 0.85, 1)}
@@ -162,4 +163,6 @@ def _stability(halves: list[Network], between: Bools) -> Check:
     advice += f" Of those, the other half repeats {back}."
     if (verdict := _verdict(back / confident, 0.75, 0.4)) != "pass":
         advice += " Edges that both halves do not find have lower scores. Repeating the experiments would test them."
+    elif confident < _FEWEST_STABLE:
+        verdict, advice = "caution", f"{advice} So few calls say little. Repeating the experiments would test them."
     return Check(name, back / confident, verdict, advice)
