@@ -26,7 +26,7 @@ def edge_scores(fit: SparseFit) -> Scores:
     """An edge must explain its target and beat the rival explanations. Association never makes or unmakes a call."""
     state, (causal, share) = fit.last, fit.direction
     known, tuning, between = state.wiring.known, state.tuning, ~np.eye(state.grid.nodes, dtype=bool)
-    dynamic, allowed = fit.explaining * causal, known.allowed & between
+    dynamic, allowed = expit(logit(fit.explaining) - tuning.overconfidence) * causal, known.allowed & between
     regulated = (dynamic * between > 0.5).any(axis=1).mean()
     reliance = float(min(regulated / tuning.telling, 1) * np.interp(share, tuning.telling_shares, [0, 1]))
 

@@ -47,6 +47,7 @@ class Tuning:
         fastest_resolved: The rate at which time order is as likely to mislead as not. `unresolved_odds` caps the odds.
         sharpness: The power of the rate by which those odds grow.
         rate_pooling: How far each node's log rate is drawn to the median for that judgement.
+        overconfidence: The log odds by which the fit overrates an uncertain regulator, on simulated networks.
         association_slope, most_trust: The log odds of an edge for a perfect correlation, and for a map's full support.
         telling, telling_shares: The dynamics alone rank the pairs if this share of targets has a call, and the share
             of linked pairs that are edges is at the upper value. At the lower one, association alone ranks them.
@@ -122,6 +123,7 @@ class Tuning:
     rate_pooling: float = 0.9
     unresolved_odds: float = 100.0
 
+    overconfidence: float = 0.4
     association_slope: float = 6.0
     most_trust: float = 1.8
     telling: float = 0.3
