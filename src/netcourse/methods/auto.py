@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _MOST_LINEAR_NODES = 20
 _FEWEST_TO_COMPARE = 8  # times a course; with fewer, bayes cannot tell measurement noise from noise in the rates
 _MOST_PREDICTED = 24  # withheld experiments
-_CLEARLY_BETTER = 0.85  # on simulated gene networks, lotka-volterra often wins by less, and then finds wrong edges
+_CLEARLY_BETTER = 0.75  # on simulated gene networks, lotka-volterra often wins by less, and then finds wrong edges
 _FASTEST_COMMUNITY = 2.3  # lotka-volterra would take what settles between two samples for many sure edges
 _NOISIER = 2.0  # on simulated linear networks, few linear fits exceed this ratio
 

@@ -83,7 +83,7 @@ class Tuning:
     weight_spreads: tuple[float, ...] = (7, 1.5, 3, 4.5, 10)
     treatment_spread: float = 4.0
     synergy_spread: float = 0.5
-    first_rate: float = 0.4
+    first_rate: float = 0.55
     first_noise: tuple[float, ...] = (0.03, 0.1, 0.02, 0.1, 2)
     least_noise_spread: tuple[float, ...] = (1, 0.5, 1, 0.7, 0.7)
 
@@ -116,9 +116,9 @@ class Tuning:
     rival_shares: tuple[float, ...] = (0.002, 0.15, 0.5, 0.9)
     together_chances: tuple[float, ...] = (0.5, 0.2, 0.1, 0.2)
     stimulus_chances: tuple[float, ...] = (0.55, 0.1, 0.05, 0.3)
-    together_cost: float = 2.5
+    together_cost: float = 1.5
     stimulus_lead: float = 1.2
-    fastest_resolved: float = 3.2
+    fastest_resolved: float = 2.9
     sharpness: float = 5.0
     rate_pooling: float = 0.9
     unresolved_odds: float = 100.0
