@@ -7,7 +7,6 @@ dependencies:
   - filelock =4.2
   - jinja2 =3.1
   - matplotlib-base =3.11
-  - numba =0.68
   - numpy =2.5
   - pandas =3.0
   - platformdirs =4.13
@@ -27,5 +26,6 @@ dependencies:
   - pip
   # conda-forge's builds of these for this Python are too old.
   - pip:
+      - numba==0.68.1
       - pygraphviz==2.0.4
       - python-calamine==0.12.0
