@@ -3,29 +3,29 @@ channels:
   - conda-forge
 dependencies:
   - python =3.14
-  - charset-normalizer =3.5
-  - filelock =4.2
-  - jinja2 =3.1
-  - matplotlib-base =3.11
-  - numpy =2.5
-  - pandas =3.0
-  - platformdirs =4.13
-  - pooch =1.9
-  - pyarrow =25
-  - python-libsbml =5.21
-  - pyyaml =6.0
-  - rdata =1.1
-  - requests =2.34
-  - scikit-learn =1.9
-  - scipy =1.18
-  - seaborn-base =0.13
-  - statsmodels =0.15
-  - tenacity =9.2
-  - threadpoolctl =3.7
-  - urllib3 =2.8
   - pip
-  # conda-forge's builds of these for this Python are too old.
+  # conda-forge lacks current builds of several of these for this Python, and one source avoids mixed binaries.
   - pip:
+      - charset-normalizer==3.5.3
+      - filelock==4.7.0
+      - jinja2==3.1.6
+      - matplotlib==3.11.2
       - numba==0.68.1
+      - numpy==2.5.5
+      - pandas==3.1.2
+      - platformdirs==4.16.0
+      - pooch==1.9.0
+      - pyarrow==27.0.0
       - pygraphviz==2.0.4
       - python-calamine==0.12.0
+      - python-libsbml==5.22.0
+      - pyyaml==6.0.5
+      - rdata==1.1.0
+      - requests==2.34.2
+      - scikit-learn==1.10.0
+      - scipy==1.18.1
+      - seaborn==0.13.2
+      - statsmodels==0.15.0
+      - tenacity==9.3.0
+      - threadpoolctl==3.8.0
+      - urllib3==2.8.1
