@@ -13,6 +13,7 @@ from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
 from netcourse.core.observation import prepared
 from netcourse.core.parallel import thread_map
+from netcourse.core.prediction.courses import ever_inhibited
 from netcourse.core.prediction.validation import error_ratio, on_unseen
 from netcourse.core.resampling import held_back
 from netcourse.methods import bayes, dlmra_ml, lotka_volterra
@@ -74,8 +75,7 @@ def infer(
 
 def _against_design(data: TimeCourses) -> str:
     """Why a linear model is not worth trying, or nothing."""
-    blocked = {node for label in data.treatments for node in data.targets.get(label, ())}
-    if not blocked.union(*(course.perturbed for course in data.courses)).issuperset(data.nodes):
+    if not ever_inhibited(data).issuperset(data.nodes):
         return "not every node is perturbed"
     if len(data.nodes) > _MOST_LINEAR_NODES:
         return f"there are over {_MOST_LINEAR_NODES} nodes"

@@ -191,8 +191,10 @@ class FittedModel:
     def _unforeseen(
         self, anchor: Anchor, protocol: Protocol, times: Floats, levels: Floats, pretreated: bool
     ) -> Unforeseen:
+        inhibited = ever_inhibited(self.data)
+
         def tried(inhibitions: tuple[Intervention, ...]) -> tuple[Intervention, ...]:
-            return tuple(each for each in inhibitions if each.name in ever_inhibited(self.data))
+            return tuple(each for each in inhibitions if each.name in inhibited)
 
         known = replace(protocol, knockdowns=tried(protocol.knockdowns), blocks=tried(protocol.blocks))
         before = self.simulate(known, times, pretreated, most_draws=0)[0]
