@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from netcourse import InputError
-from netcourse.io.reference import read_names, read_network
+from netcourse.io.reference import read_names, read_network, read_result
 
 SIGNED = {
     "a.csv": "Gene1,Gene2,Type\nA,B,+\nb,C,-\nB,C,-\n",
@@ -41,3 +41,24 @@ def test_a_faulty_line_is_named(text, tmp_path):
 def test_lists_of_names(text, tmp_path):
     (tmp_path / "a.txt").write_text(text)
     assert read_names(tmp_path / "a.txt") == ["ERK", "p38 MAPK"]
+
+
+def result_of(pairs, folder):
+    (folder / "edges.csv").write_text("source,target,score,called\n" + "".join(f"{pair},0.9,True\n" for pair in pairs))
+    return read_result(folder / "edges.csv")
+
+
+@pytest.mark.parametrize("retyped", ["mek", "MEK."])
+def test_a_retyped_name_in_a_result_is_the_same_node(retyped, tmp_path):
+    network = result_of([f"RAF,{retyped}", "MEK,RAF", "MEK,ERK"], tmp_path)
+    assert network.names == ("ERK", "MEK", "RAF") and network.called[1, 2]
+
+
+@pytest.mark.parametrize("pairs", [["dl,Dl", "N,dl"], ["dl,N", "Dl,N"], ["N,dl", "N,Dl"]])
+def test_genes_that_differ_only_in_case_stay_apart_in_a_result(pairs, tmp_path):
+    assert set(result_of(pairs, tmp_path).names) == {"dl", "Dl", "N"}
+
+
+def test_a_result_without_a_name_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"line 3.*name is missing"):
+        result_of(["RAF,MEK", "MEK,"], tmp_path)

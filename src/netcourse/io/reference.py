@@ -1,6 +1,7 @@
 """Reads lists of edges and names: reference networks, known edges, and our own edges.tsv."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from netcourse.core.errors import InputError
 from netcourse.core.network import Network
 from netcourse.io.parsing.edge_lists import Edge, file_edges, text_rows
 from netcourse.io.parsing.finding import find_table
-from netcourse.io.parsing.labels import spellings
+from netcourse.io.parsing.labels import Labels, codes, mapped, occurrence, spellings
 from netcourse.io.parsing.sheets import open_sheets
 from netcourse.io.parsing.vocabulary import words
 
@@ -51,7 +52,10 @@ def read_result(path: str | Path) -> Network:
     columns = {words(heading): column for column, heading in enumerate(table.headings)}
     if not {"source", "target", "score", "called"} <= columns.keys():
         raise InputError(f"{path} lacks source, target, score or called. Give what `netcourse infer` wrote first.")
-    ends = [table.labels(columns[end]) for end in ("target", "source")]
+    for column in (columns["source"], columns["target"]):
+        for row in np.flatnonzero(table.labels(column) == ""):
+            raise table.error(int(row), column, "the node's name is missing. Name it, or delete the row")
+    ends = _in_one_spelling(table.labels(columns["target"]), table.labels(columns["source"]))
     positions = {name: n for n, name in enumerate(sorted(set().union(*ends), key=natural_key))}
     where = tuple([positions[name] for name in names] for names in ends)
     matrices = {name: np.full((len(positions),) * 2, np.nan) for name in ("weight", "score") if name in columns}
@@ -64,6 +68,16 @@ def read_result(path: str | Path) -> Network:
     return Network.of(
         list(positions), called=called, weight=matrices.get("weight"), score=matrices["score"], flags=flags
     )
+
+
+def _in_one_spelling(targets: Labels, sources: Labels) -> list[Labels]:
+    """Names that differ only in case are one node, unless they have an edge between them or the same edge twice."""
+    spelt = spellings(chain(targets, sources))
+    ends = [mapped(spelt.__getitem__, names) for names in (targets, sources)]
+    apart = set(ends[0][(ends[0] == ends[1]) & (targets != sources)])
+    for own, merged, other in ((targets, ends[0], sources), (sources, ends[1], targets)):
+        apart.update(merged[occurrence(codes(merged, other)) > occurrence(codes(own, other))])
+    return [mapped(lambda name: name if spelt[name] in apart else spelt[name], names) for names in (targets, sources)]
 
 
 def read_names(path: str | Path) -> list[str]:
