@@ -220,5 +220,5 @@ def _with_labelled_knockdowns(
 
 def _without_control(context: str) -> str:
     parts = context.replace("_", " ").split()
-    kept = [part for part in parts if not means_nothing(part)]
+    kept = [part for part in parts if not means_nothing(part) and not part.endswith("+/+")]
     return "" if means_nothing(context) else context if kept == parts else " ".join(kept)

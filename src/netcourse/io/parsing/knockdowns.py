@@ -27,7 +27,7 @@ Perturbed = tuple[tuple[str, float | None], ...]
 _BEFORE = re.compile(rf"(?<![^\W_])(?:{KNOCKDOWN_BEFORE})(?: ?\(|[ _.:-])?(?=\w)", re.IGNORECASE)
 _AFTER = re.compile(rf"(?<=\w)(?: ?\(|[ _.-])?(?:{KNOCKDOWN_AFTER})\d?(?![^\W_])", re.IGNORECASE)
 _EDGE = re.compile(r"[\W_]|$")
-_GUIDE = re.compile(r"(?:[ _.#-]+(?:s?g|guide|sgRNA|gRNA)?[ _#]?|(?<=[A-Z\d])s?g)\d+$")
+_GUIDE = re.compile(r"(?:[ _.#-]+(?:s?g|guide|sgRNA|gRNA|[cC]l(?:one)?)?[ _#.]?|(?<=[A-Z\d])s?g)\d+$")
 
 
 def knockdowns_in(label: str, spell: Speller) -> tuple[list[str], str]:

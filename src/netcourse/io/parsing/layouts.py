@@ -8,6 +8,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from netcourse.core.arrays import Ints
 from netcourse.core.errors import InputError
 from netcourse.core.wording import listed
 from netcourse.io.parsing import names, vocabulary
@@ -66,13 +67,25 @@ def _with_named_times(table: Table, request: Request) -> Table:
         distinct = labels[first_rows(positions := codes(labels))].tolist()
         named = {} if table.is_numeric(column) or not names.designs(distinct[:1]) else names.designs(distinct)
         if len(named) == len(distinct):
-            said = {role: own[positions] for role, own in _said(list(named.values())).items()}
-            table = table.adding("time", mapped(names.time_text, said.pop("time")), "time")
-            for role, own in said.items():
-                if role not in map(role_of, table.headings):
-                    table = table.adding(role, own, role)
+            table = with_said(table, list(named.values()), positions)
             return replace(table, known={**table.known, column: "ignore"})
+        if 2 * len(named) > len(distinct):
+            odd = (repr(name) for position, name in enumerate(distinct) if position not in named)
+            raise NoTimesError(
+                f"{table.origin}, {table.columns[column]}: most names hold a time, but not {listed(odd)}. Delete those "
+                "rows, put a time into their names, or name a column of times with --column time=HEADING."
+            )
     raise _no_times(table, "its headings are not times")
+
+
+def with_said(table: Table, named: Sequence[names.Named], positions: Ints | list[int]) -> Table:
+    """A table with columns for what these names say. `positions` tells which of them each row has."""
+    said = {role: own[positions] for role, own in _said(named).items()}
+    table = table.adding("time", mapped(names.time_text, said.pop("time")), "time")
+    for role, own in said.items():
+        if role not in map(role_of, table.headings):
+            table = table.adding(role, own, role)
+    return table
 
 
 def _said(named: Sequence[names.Named]) -> dict[str, Labels]:
@@ -197,6 +210,7 @@ def _times_across(table: Table, named: dict[int, names.Named], request: Request)
     _check_headings(table, named)
     column = name_column(table, request, named)
     roles = describing_roles(table, request)
+    kept = _measuring(table, named, request)
     for own in named:
         roles.roles[own] = "measured"
     for other in (c for c in roles.of("other") if c in roles.guessed and c != column and table.is_numeric(c)):
@@ -208,6 +222,7 @@ def _times_across(table: Table, named: dict[int, names.Named], request: Request)
     roles.roles[column] = "node"
     _ignore_what_describes_nodes(roles, table.labels(column))
     roles.note()
+    named = kept
     said, rows = _said(list(named.values())), described(roles)
     if (titles := _group_titles(table, list(named))) is not None:
         said["experiment"] = titles
@@ -226,12 +241,41 @@ def _times_across(table: Table, named: dict[int, names.Named], request: Request)
     return combine(found)
 
 
+def _measuring(table: Table, named: dict[int, names.Named], request: Request) -> dict[int, names.Named]:
+    """The timed columns that hold values, without the spreads and p-values that are exported beside them."""
+    stated = {column: request.role(table.headings[column]) for column in named}
+    named = {column: own for column, own in named.items() if stated[column] != "ignore"}
+    labels = {vocabulary.words(own.experiment) for own in named.values()}
+    derived = {label: vocabulary.is_statistic(label, labels) for label in {own.experiment for own in named.values()}}
+    # SD may also be a diet or a strain, but a spread has no replicates.
+    left = [c for c, own in named.items() if derived[own.experiment] and not own.replicate and not stated[c]]
+    kept = {column: own for column, own in named.items() if column not in left}
+    if not kept:
+        raise InputError(f"{table.origin} has no column of values left. Name some with --column value=HEADING.")
+    if left:
+        table.notes.append(
+            f"Left out as spreads or p-values: {listed(table.headings[column] for column in left)}. "
+            "--column value=HEADING keeps one."
+        )
+    kinds = {vocabulary.quantity_in(own.experiment): table.headings[column] for column, own in kept.items()}
+    if len(mixed := [heading for kind, heading in kinds.items() if kind]) > 1:
+        raise InputError(
+            f"{table.origin} has several kinds of values, such as {mixed[0]!r} and {mixed[1]!r}. Keep one kind, and "
+            "delete the other columns or leave them out with --column ignore=HEADING."
+        )
+    return kept
+
+
 def _check_headings(table: Table, named: dict[int, names.Named]) -> None:
     """Times are seldom fractions of many digits, and then they are in order."""
     steps = np.diff([own.time.value for own in named.values()])
     ragged = [table.headings[c] for c in named if re.fullmatch(r"-?\d*[.,]\d\d+([eE][+-]?\d+)?", table.headings[c])]
     if 2 * len(ragged) > len(named) and not (steps >= 0).all():
-        raise _no_times(table, "it seems to have no row of headings, since its first row holds values")
+        raise NoTimesError(
+            f"{table.origin} seems to have no row of headings, since its first row holds values: "
+            f"{listed(table.headings)}. Add a row that gives each column its time, or one that names the nodes and a "
+            "column 'time'."
+        )
 
 
 def _group_titles(table: Table, columns: list[int]) -> Labels | None:

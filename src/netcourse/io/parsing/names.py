@@ -22,6 +22,7 @@ _BATCH = re.compile(r"(?<![^\W_])(?:batch|gel|plate)[ _.]?\w(?:\d*)(?![^\W_])", 
 _LAST_PART = re.compile(r"(.*)[ _.(#|/-](\d+|[A-Ha-h]|I{1,3}|IV)\)?")
 _GLUED = re.compile(r"^((?:.*[ _.-])?(?:(?:T|ZT|CT)\d+|\d+(?:h|hr|min)))([A-C]|r(?:ep)?\d+)$", re.IGNORECASE)
 _FUSED = re.compile(r"(?<=[A-Za-z])(?=\d+(?:h|hr|hpi|min)(?![^\W_]))")
+_HOURS_AND_MINUTES = re.compile(r"(?<![^\W_])(\d+)h(15|30|45|[0-5]\d(?=min))(?:min)?(?![^\W_])")
 _POINTED = re.compile(r"(.*\d)\.(\d)")
 _PREFIX = re.compile(r"^X(?=[\d.])|^(?i:(lfq|reporter)?.?intensity(.corrected)?|ibaq)(?=[ ._])")
 _COPY = re.compile(r"(.+?)(?:\.([1-9]\d?)|\.\.\.\d+)")
@@ -58,7 +59,10 @@ def _plain(name: str) -> str:
     if (stem := _EXTENSIONS.sub("", name)) != name:
         steps = re.split(r"[/\\]", stem)
         stem = next((step for step in reversed(steps) if IN_NAME.search(step)), steps[-1])
-    if number := re.fullmatch(r"(\d+)[.,](\d)", stem):  # A spreadsheet took R's 4 and 4.1 for numbers.
+    # A spreadsheet may take R's 4 and 4.1 for numbers, and save them as 4,0, 4.10 or 4.1E+00.
+    if re.fullmatch(r"\d([.,]\d+)?[eE][+-]\d\d", stem):
+        stem = number_text(float(stem.replace(",", ".")))
+    if number := re.fullmatch(r"(\d+)[.,](\d)0?", stem):
         return f"{number[1]}.{number[2]}".removesuffix(".0")
     return re.sub(r"^X(?=\d)|_S\d+(_L00\d)?(_R[12]_001)?$", "", stem)
 
@@ -96,6 +100,7 @@ def _design(name: str, decimal: str) -> Named | None:
     name = re.sub(r"(\d ?[hH]) ?(\d)$", r"\1_\2", name)  # "2h 1" is a replicate, where "2h 30" has minutes.
     if time := parse_time(name, decimal=decimal):
         return Named(time)
+    name = _HOURS_AND_MINUTES.sub(lambda match: f"{60 * int(match[1]) + int(match[2])}min", name)
     name = _GLUED.sub(r"\1_\2", re.sub(r"(?<=\d)p(?=\d+(h|min))", ".", name))
     found = list(IN_NAME.finditer(name))
     found = [match for match in found if not match[0][-1].isdigit()] or found

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from netcourse.core.arrays import Bools, Floats, Ints
+from netcourse.core.errors import InputError
 from netcourse.io.parsing import vocabulary
 from netcourse.io.parsing.labels import Labels, count_distinct, folded, mapped, repeated
 from netcourse.io.parsing.limits import check_limit
 from netcourse.io.parsing.roles import DESIGN, IDENTITY, Roles
 from netcourse.io.parsing.table import Table
+from netcourse.io.parsing.times import UNITS
 from netcourse.io.parsing.treatments import given
 
 
@@ -74,12 +76,28 @@ def described(roles: Roles) -> Samples:
             headings[role] = " and ".join(table.headings[column] for column in columns)
     if time is not None:
         labels["time"] = table.times(time)
+        _check_one_clock(roles, time)
     if labels.pop("dose", None) is not None or "treatment" in labels:
         labels["treatment"] = given(roles)
     if "%" in headings.get("remaining", ""):
         labels["remaining"] = mapped(lambda left: re.sub(r"(?<=\d)(?=;|$)", "%", left), labels["remaining"])
     others = {table.headings[column]: _setting(table, column) for column in roles.of("other")}
     return Samples(table.rows, _filled_down(labels), others, headings)
+
+
+def _check_one_clock(roles: Roles, time: int) -> None:
+    """Columns headed Day and Hour may add up to one time, or the days may be repeats."""
+    table, own = roles.table, roles.table.labels(time)
+    if time not in roles.guessed or table.headings[time].casefold() not in UNITS:
+        return
+    for column in (c for c in roles.of("other") if table.headings[c].casefold() in UNITS and table.is_numeric(c)):
+        other = table.labels(column)
+        if count_distinct(own, other) > max(count_distinct(own), count_distinct(other)):
+            first, second = table.headings[time], table.headings[column]
+            raise InputError(
+                f"{table.origin} has times under both {first!r} and {second!r}. If they add up, give their sum in one "
+                f"column. If one numbers the repeats, say so, as in --column time={first} --column replicate={second}."
+            )
 
 
 def _setting(table: Table, column: int) -> Labels:

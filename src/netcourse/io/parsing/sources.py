@@ -13,6 +13,7 @@ from netcourse.core.errors import InputError
 from netcourse.core.wording import listed
 from netcourse.io.parsing import formats
 from netcourse.io.parsing.annotated import from_anndata, read_h5ad
+from netcourse.io.parsing.elsewhere import with_times_of_names, with_units
 from netcourse.io.parsing.finding import frame_table
 from netcourse.io.parsing.formats.geo import SAMPLE_LINES
 from netcourse.io.parsing.formats.petab import problem_files
@@ -53,7 +54,7 @@ def gather(sources: list[Any], samples: Any, request: Request, choice: Choice, n
         return read(Path(annotated[0]) if is_path(annotated[0]) else annotated[0], request, choice, notes)
     books = [_tables(source, request) for source in sources]
     given = [] if samples is None else _tables(samples, request)[:1]
-    books = formats.merged([*books, given] if given else books)
+    books = formats.merged([*books, given]) if given else with_times_of_names(formats.merged(books), request, notes)
     tables = [table for book in books for table in book]
     request.check_headings([heading for table in tables for heading in table.headings], tables[0].origin)
     sheet = next((table for table in given if table in tables), None) or _sample_sheet(tables, request)
@@ -81,6 +82,10 @@ def _is_anndata(source: Any) -> bool:
 
 
 def _tables(source: Any, request: Request) -> list[Table]:
+    return [with_units(table, request) for table in _tables_as_saved(source, request)]
+
+
+def _tables_as_saved(source: Any, request: Request) -> list[Table]:
     """The tables of one source. A workbook may also have sheets with a line or two of remarks."""
     if isinstance(source, pd.DataFrame):
         return [formats.recast(frame_table(source, decimal=request.decimal))]

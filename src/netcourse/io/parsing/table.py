@@ -16,7 +16,7 @@ from netcourse.core.errors import InputError
 from netcourse.io.parsing.labels import Labels, by_row, codes, first_rows
 from netcourse.io.parsing.numbers import MISSING, is_missing, parse_measurement
 from netcourse.io.parsing.sheets import Column, taken, text_column, texts
-from netcourse.io.parsing.times import Time, parse_time, time_in_words
+from netcourse.io.parsing.times import Time, after_midnight, parse_time, time_in_words
 from netcourse.io.parsing.vocabulary import time_unit, words
 from netcourse.io.writing import unescape
 
@@ -148,7 +148,11 @@ class Table:
             raise self.error(row, column, f"{problem}. {remedy}")
 
         times = by_row(parse, cells)
-        starts = {cells[row]: row for row in first_rows(codes(cells)).tolist() if times[row].value == 0}
+        firsts = first_rows(codes(cells)).tolist()
+        if (position := after_midnight(cells[firsts].tolist())) is not None:
+            problem = "these seem to be times of day that pass midnight. Give the time since the start, such as 26:00"
+            raise self.error(firsts[position], column, problem)
+        starts = {cells[row]: row for row in firsts if times[row].value == 0}
         worded = [cell for cell in starts if not any(map(str.isdigit, cell))]
         if worded and len(worded) < len(starts):
             problem = f"{worded[0]!r} may be time 0 or an earlier time, since 0 is there too. Give it a number"

@@ -1,7 +1,7 @@
 """Times as people type them, and their conversion to one unit."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +41,8 @@ IN_NAME = re.compile(
 
 
 class Time(NamedTuple):
+    """The unit "m" stays as it was typed, since only the other times can tell minutes from months."""
+
     value: float
     unit: str
 
@@ -64,8 +66,11 @@ def parse_time(cell: str, unit: str = "", decimal: str = ".") -> Time | None:
         value = parse_number(match["number"] if match else cell, decimal)
     except ValueError:
         return None
-    unit = "h" if text.startswith(("zt", "ct")) else unit
-    return Time(value, UNITS[match["unit"]] if match and match["unit"] else unit) if np.isfinite(value) else None
+    if match and match["unit"]:
+        unit = "m" if match["unit"] == "m" else UNITS[match["unit"]]
+    elif text.startswith(("zt", "ct")):
+        unit = "h"
+    return Time(value, unit) if np.isfinite(value) else None
 
 
 def time_in_words(cell: str) -> Time | None:
@@ -81,13 +86,33 @@ def time_in_words(cell: str) -> Time | None:
     return Time(np.inf, "") if _STEADY.fullmatch(cell.casefold()) else None
 
 
+def after_midnight(cells: Sequence[str]) -> int | None:
+    """If these are times of day that run through midnight, the position of the first one after it.
+
+    >>> after_midnight(["14:00", "20:00", "02:00"]), after_midnight(["1:00", "2:00", "0:00"])
+    (2, None)
+    """
+    clocks = [re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(:\d\d)?", cell) for cell in cells]
+    if len(cells) < 3 or not all(clocks):
+        return None
+    minutes = np.array([60 * int(clock[1]) + int(clock[2]) for clock in clocks if clock])
+    steps = np.diff(minutes)
+    if (steps < 0).sum() != 1 or minutes[-1] >= minutes[0] or steps.min() + 1440 > 2 * steps.max():
+        return None
+    return int(steps.argmin()) + 1
+
+
 def in_one_unit(times: Labels, place: Callable[[int], str], preferred: str) -> tuple[Floats, str]:
     """An array of `Time` as numbers in the preferred unit, or else in the smallest that they use."""
     units = {time.unit for time in set(times) if time.unit and time.value}
-    unit = preferred or min(units, key=_SECONDS.__getitem__, default="")
+    may_be_months = bool(units & {"d", "weeks", "months"}) and not units & {"s", "min", "h"}
+    unit = preferred or min((UNITS[own] for own in units), key=_SECONDS.__getitem__, default="")
 
     def convert(row: int) -> float:
         value, own = times[row]
+        if own == "m" and value and (may_be_months or preferred == "months"):
+            raise InputError(f"{place(row)}: the m of {value:g}m may be minutes or months. Write min or months.")
+        own = UNITS.get(own, own)
         if units and value and not own:
             raise InputError(
                 f"{place(row)}: the time {value:g} has no unit, while others have. Give each time its unit, or "

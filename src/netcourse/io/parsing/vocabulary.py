@@ -11,7 +11,7 @@ _HEADINGS = {
     "time": "time times timepoint timepoints elapsedtime timeelapsed samplingtime collectiontime zeit temps tiempo "
     "hours hour hr hrs hpi hpf minutes seconds days day dpi dpf weeks week studyday visitday zt circadiantime "
     "zeitgebertime treatmenttime stimulationtime incubationtime infectiontime harvesttime sampletime "
-    "treatmentduration measurementid duration months month tp t h min",
+    "treatmentduration measurementid elapsed duration months month tp t h min",
     "experiment": "experiment experiments experimentname timecourse course series condition conditions cond exp",
     "replicate": "replicate replicates rep reps repl repeat repeats replica replikat biologicalreplicate biorep "
     "bioreplicate biolrep biologicalrep technicalreplicate techrep techreplicate technicalrep",
@@ -74,15 +74,20 @@ _ABSENT = frozenset(["0", "0.0", "false", "no", "n", "-", "−", ""])
 
 _KNOCKDOWN = r"(?:e?si|sh|sg|ds|g)rna|e?si|sh|sg|rnai|crispri?|knock[ -]?(?:out|down)|ko|kd|[δ∆]"
 KNOCKDOWN_BEFORE = rf"(?:{_KNOCKDOWN})(?:[ _](?:of|against|targeting|for)(?=[ _]))?|delta|(?-i:ds(?=[A-Z]))"
-KNOCKDOWN_AFTER = rf"{_KNOCKDOWN}|[cdit]ko|k\.[od]\.?|silenc(?:ed|ing)|deplet(?:ed|ion)|delet(?:ed|ion)|null|-/-"
+KNOCKDOWN_AFTER = (
+    rf"crispr[ /_-]?(?:cas9[ _-])?k[od]|{_KNOCKDOWN}|[cdit]ko|k\.[od]\.?|silenc(?:ed|ing)|deplet(?:ed|ion)"
+    r"|delet(?:ed|ion)|null|-/-"
+)
 CONTROL_GUIDE = re.compile(r"(s[ihg] ?)?(aavs1|safe( harbou?r| targeting)?|e?gfp|luc(iferase)?|lacz|rosa26|no target)")
 """What control guides aim at, unless that is measured."""
 
 _PHOSPHO = re.compile(r"^(?:(?i:phospho)[-._ ]?|pp?[-._ ]|pp?(?=[A-Z])|P-)|[-._ (]+(?:p?[STY]|Ser|Thr|Tyr)\d+.*$")
 _REPLICATE_OF = re.compile(r"(?:(?P<name>.+?)[ _.(-]+)?(?:replicate|rep)[ _.]?(?P<number>\d+)\)?", re.IGNORECASE)
 _OF_GENES = re.compile(r"(.* )?(\w*id|length|start|end|chr|chromosome|entrez|padj|fdr|[pq] ?val(ue)?)")
-_SPREAD = r"sd|se|sem|std|stdev|stderr|err|error|cv"
-_SPREAD_OF = re.compile(rf"(?:{_SPREAD}) (.+)|(.+) (?:{_SPREAD})")
+_SPREAD = r"st(?:d|andard) ?(?:dev|deviation|err|error)(?: well| img)?|sd|se|sem|std|stdev|err|error|cv"
+_P_VALUE = r"(?:adj(?:usted)? )?[pq] ?val(?:ue)?s?|p ?adj|fdr|lfcse"
+_SPREAD_OF = re.compile(rf"(?:{_SPREAD}|{_P_VALUE}) (.+)|(.+?) (?:{_SPREAD}|{_P_VALUE})")
+_KINDS = re.compile(r"\b(count|tpm|[fr]pkm|cpm|log2?fc|log2foldchange|fold ?change|normali[sz]ed)s?\b")
 SUMMARY = re.compile(rf"(grand )?totals?|sum|summe|mean|average|avg|median|{_SPREAD}|library size")
 UNNAMED = frozenset(["", "NA", "-", "---", "#N/A"])
 """What annotation tables have for a gene without a symbol."""
@@ -96,13 +101,15 @@ UNCOUNTED = frozenset(
 )
 """STAR's and HTSeq's rows for the reads that belong to no gene."""
 
+_REFERENCE = r"(ref|hk|house|gapdh|act[bi]|18s)\w*"
 _CT = r"(?:(?:delta|[δ∆d])[ _.]?){0,2}c[t\u0442qp](?![a-z])"
 SCALE_NAMES = [
     ("log", r"(?<![a-z])(log(?!i)|ln\b|(npx|vst|rlog|voom|g?c?rma|a(rc)?sinh|lfc)(?![a-z]))"),
     ("linear", rf"2\s*(\^|\*\*)|(?<!\d)2[\s_.(]*[-−–.][\s_.(]*{_CT}|\brq\b"),
     ("fold-change", r"fold|\bfc\b"),
     ("log", rf"(^\W*?|[(\[]|\d\d\s*|max\w*\s*)[-−–][\s(]*{_CT}|(neg(ative)?|minus)[ _.]*{_CT}|\d\d[_.]{_CT}"),
-    ("log", rf"(ref|hk|house|gapdh|act[bi]|18s)\w*[)\]]?\s*[-−–][\s(]*{_CT}|[-−–]1\s*[*×x]\s*{_CT}|^x\.(?=[dδ]){_CT}"),
+    ("log", rf"{_CT}.*{_REFERENCE}( gene)?(\s*[-−–]\s*(target|goi)|\s[-−–]\s+gene|[ _]minus[ _])"),
+    ("log", rf"{_REFERENCE}[)\]]?\s*[-−–][\s(]*{_CT}|[-−–]1\s*[*×x]\s*{_CT}|^x\.(?=[dδ]){_CT}"),
     ("log", rf"\s[-−–]{_CT}|inver\w+[ _.]{_CT}|{_CT}[ _.(]+(inver|neg)"),
     ("linear", r"rel(ative|\.)?[ _]?(expr|quant)"),
     ("ct", rf"(?<![a-z]){_CT}|c[tq]mean"),
@@ -128,7 +135,7 @@ def time_unit(heading: str) -> str:
     >>> time_unit("Time (min)"), time_unit("time_h"), time_unit("Days"), time_unit("Time")
     ('min', 'h', 'd', '')
     """
-    parts = re.findall(r"[^\W_]+", re.sub(r"^time(?!s\b)", "", heading.casefold()))
+    parts = re.findall(r"[^\W_]+", re.sub(r"^time(?!s\b)(.?of.?day)?", "", heading.casefold()))
     return next((UNITS[word] for word in parts if word in UNITS), "")
 
 
@@ -219,6 +226,25 @@ def is_derived(heading: str, others: set[str]) -> bool:
     spread = _SPREAD_OF.fullmatch(" ".join(re.findall(r"[^\W_]+", heading.casefold())))
     stem = spread and (spread[1] or spread[2])
     return bool(SUMMARY.fullmatch(words(heading))) or (bool(stem) and not others.isdisjoint({stem, f"{stem} mean"}))
+
+
+def is_statistic(label: str, others: set[str]) -> bool:
+    """Whether a part of a heading names a p-value, or the spread of one of the `others`, which are in `words`.
+
+    >>> is_statistic("WT SD", {"wt mean"}), is_statistic("SD", {"hfd"}), is_statistic("adj.P.Val", set())
+    (True, False, True)
+    """
+    own = words(label)
+    if re.search(rf"\b(?:{_P_VALUE})\b", own):
+        return True
+    rest = re.sub(rf"(?:^| )(?:{_SPREAD})$|^(?:{_SPREAD}) ", "", own)
+    means = {text.strip() for mean in ("", "mean", "avg", "average") for text in (f"{rest} {mean}", f"{mean} {rest}")}
+    return rest != own and not others.isdisjoint(means)
+
+
+def quantity_in(label: str) -> tuple[str, ...]:
+    """The words of a label that say what kind of number a column holds, such as count or FPKM."""
+    return tuple(_KINDS.findall(words(label)))
 
 
 def protein_of(node: str) -> str:
