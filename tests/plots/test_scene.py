@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.bezier import BezierSegment
+from rich.cells import cell_len
 
 from netcourse import Network
 from netcourse.plots.labels import wrapped
@@ -51,10 +52,15 @@ def test_a_network_too_large_to_draw_keeps_its_best_edges_and_says_so(monkeypatc
     assert 11 <= len(scene.boxes) <= 12 and f"The best {len(best)} of" in scene.omissions()
 
 
-@given(st.text("ab _-転", max_size=40))
+@given(st.text("ab _-|()転", max_size=40).filter(lambda name: cell_len(name) <= 40))
 def test_wrapping_loses_no_letter(name):
     lines = wrapped(name)
-    assert "".join(lines).replace(" ", "") == name.replace(" ", "") and max(map(len, lines)) <= 20
+    assert "".join(lines).replace(" ", "") == name.replace(" ", "") and max(map(cell_len, lines)) <= 20
+
+
+def test_a_cut_name_of_wide_characters_keeps_its_end_and_its_width():
+    lines = wrapped("転" * 60 + "写")
+    assert lines[-1].endswith("写") and max(map(cell_len, lines)) <= 20
 
 
 @pytest.mark.parametrize("seed", range(3))

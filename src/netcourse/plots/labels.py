@@ -11,23 +11,31 @@ import matplotlib as mpl
 from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
+from rich.cells import cell_len, chop_cells
 
 _MOST_LINES = 4
+_BREAK = re.compile(r"(?<=[ |;-])(?! )|(?<=[^_]_)(?![_ ])|(?<=\))(?=[^\W_])|(?<=[^\W_])(?=\()")
 
 
 def wrapped(name: str, length: int = 20) -> list[str]:
-    """A name on up to four lines, broken after a space, hyphen or underscore. Past that, its middle is cut.
+    """A name on up to four lines, broken between its parts. Past that, its middle is cut.
 
-    >>> wrapped("Clostridium difficile 630"), wrapped("ENSG00000141510_TP53_201")
-    (['Clostridium', 'difficile 630'], ['ENSG00000141510_', 'TP53_201'])
+    A Chinese or Japanese character takes two places of the `length`.
+
+    >>> wrapped("Clostridium difficile 630"), wrapped("ENSG00000141510_TP53_201"), wrapped("g__Blautia|s__wexlerae")
+    (['Clostridium', 'difficile 630'], ['ENSG00000141510_', 'TP53_201'], ['g__Blautia|', 's__wexlerae'])
     """
     lines = [""]
-    for piece in re.findall(rf"[^ _-]{{1,{length - 1}}}[ _-]?|[ _-]", " ".join(name.split())):
-        if len(lines[-1] + piece.rstrip()) > length:
-            lines.append("")
-        lines[-1] += piece
+    for part in _BREAK.split(" ".join(name.split())):
+        for piece in [part] if cell_len(part.rstrip()) <= length else chop_cells(part, length):
+            if cell_len(lines[-1] + piece.rstrip()) > length:
+                lines.append("")
+            lines[-1] += piece
     if len(lines) > _MOST_LINES:
-        lines = [*lines[: _MOST_LINES - 1], f"…{''.join(lines)[1 - length :]}"]
+        end = "".join(lines)[1 - length :]
+        while cell_len(end) >= length:
+            end = end[1:]
+        lines = [*lines[: _MOST_LINES - 1], f"…{end}"]
     return [line.strip() for line in lines]
 
 
@@ -68,7 +76,7 @@ def _families_with(missing: frozenset[int]) -> tuple[str, ...]:
                     return tuple(families)
     warnings.warn(
         f"No installed font has the characters {' '.join(map(chr, sorted(missing)[:10]))}, so a PDF or PNG shows boxes "
-        "for them. Install a font that has them, such as Noto Sans, or save as SVG.",
+        "for them. Install a font that has them, such as Noto Sans CJK, or save as SVG.",
         stacklevel=3,
     )
     return tuple(families)

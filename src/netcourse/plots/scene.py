@@ -96,7 +96,13 @@ class Scene:
         links = sum(line.kind == "linked" for line in self.lines)
         edges = sum(not line.spare for line in self.lines) - links
         counts = [("edges", edges, self.edges), ("linked pairs", links, self.links)]
-        notes = [f"The best {drawn:,} of {of:,} {what} are drawn." for what, drawn, of in counts if drawn < of]
+        notes = [
+            f"The best {drawn:,} of {of:,} {what} {'is' if drawn == 1 else 'are'} drawn."
+            if drawn
+            else f"There is no room for the {what}."
+            for what, drawn, of in counts
+            if drawn < of
+        ]
         if not self.edges:
             notes.insert(0, "There is no edge to draw.")
         if self.focus is None and len(self.boxes) < self.nodes:

@@ -1,5 +1,6 @@
 """The one look of every figure."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, override
@@ -60,7 +61,8 @@ class EditableFigure(Figure):
 
     @override
     def savefig(self, *arguments: Any, **options: Any) -> None:
-        with mpl.rc_context(_EDITABLE_TEXT):
+        with mpl.rc_context(_EDITABLE_TEXT), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from")  # `literal` names them all at once
             super().savefig(*arguments, **options)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from rich.cells import cell_len
 
 from netcourse.core.courses import Course, TimeCourses
 from netcourse.core.errors import InputError, unknown
@@ -17,7 +18,7 @@ from netcourse.report.curves import Curve, fit_curves, in_natural_order, titles
 
 MOST_PANELS = 48
 _USUAL_NODES = 12
-_PANEL_WIDTH, _PANEL_HEIGHT = 1.7, 1.4  # inches
+_PANEL_WIDTH, _PANEL_HEIGHT, _TITLE_LINE = 1.7, 1.4, 0.13  # inches
 _MOST_POINTS = 12  # replicates; of more, the mean and the quartiles are drawn
 
 
@@ -52,11 +53,12 @@ def plot_fit(
     width = width or (SINGLE_COLUMN if panels <= 2 else DOUBLE_COLUMN)
     columns = int(np.clip(width // _PANEL_WIDTH, 1, len(positions)))
     rows = -(-len(positions) // columns)
-    longest = max(len(line) for title, _ in named for line in wrapped(title, 40))
+    longest = max(cell_len(line) for title, _ in named for line in wrapped(title, 40))
     keys = int(np.clip(width // (0.6 + 0.062 * longest), 1, len(groups[0])))
     legend_height = 0.15 * -(-len(groups[0]) // keys) * max(len(wrapped(title, 40)) for title, _ in named)
+    panel_height = _PANEL_HEIGHT + _TITLE_LINE * max(len(wrapped(data.nodes[node])) - 1 for node in positions)
     with styled():
-        figure = new_figure(width, len(groups) * (rows * _PANEL_HEIGHT + 0.25 + legend_height), pyplot)
+        figure = new_figure(width, len(groups) * (rows * panel_height + 0.25 + legend_height), pyplot)
         for part, group in zip(figure.subfigures(len(groups), squeeze=False)[:, 0], groups, strict=True):
             for panel, node in enumerate(positions):
                 ax = part.add_subplot(rows, columns, panel + 1)
