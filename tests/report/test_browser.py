@@ -319,3 +319,13 @@ def test_in_a_large_network_any_node_gets_a_diagram_of_its_own(show, made_up):
     page.type("#search", absent)
     assert page.texts(MARKED) == [absent] and page.count("#diagram .edge") == len(pairs(page)) == 2
     assert page.texts("figcaption b") == [absent] * 3
+
+
+def test_a_node_that_was_no_candidate_is_not_said_to_act_on_nothing(show, made_up):
+    network = made_up("abc")
+    network.called[:, 2], network.flag[:2, 2] = False, "forbidden"
+    page = show(network)
+    assert all("Only 2 of the 3 nodes were allowed" in page.texts(part)[0] for part in ("#trust", "#paper"))
+    for node, untested in (("c", True), ("b", False)):
+        page.type("#search", node)
+        assert ("Not tested" in page.texts("#neighbours")[0]) == untested

@@ -1,6 +1,7 @@
 """`Network.plot`, `plot_fit` and the view in a notebook."""
 
 import re
+import warnings
 from base64 import b64decode
 from dataclasses import replace
 from io import BytesIO
@@ -130,3 +131,18 @@ def test_a_notebook_gets_the_verdict_the_diagram_and_the_edges_as_text(study):
     assert "<b id=made>" not in view and "<script" not in view
     assert view.index("cannot tell") < view.index("<img") < view.index("ERK inhibits MEK")
     assert "<b id=made>" in texts_in(b64decode(re.search(r'base64,([^"]+)', view)[1]))
+
+
+@pytest.mark.filterwarnings("ignore:No installed font")
+@pytest.mark.parametrize("panels", [1, 4])
+def test_long_names_in_wide_characters_stay_within_the_figure(made_up, panels):
+    network = made_up([f"{'細胞外シグナル調節キナーゼ' * 3}{number}" for number in range(4)])
+    figure = network.plot_fit(network.names[:panels])
+    figure.savefig(BytesIO(), format="png", dpi=figure.dpi)  # with no warning for each character
+    with warnings.catch_warnings(action="ignore"):
+        boxes = [one.get_window_extent() for one in (*figure.subfigs[0].legends, *(ax.title for ax in figure.axes))]
+    assert all(0 <= box.x0 < box.x1 <= figure.bbox.width for box in boxes)
+
+
+def test_a_notebook_tells_of_contexts_the_prior_and_what_would_help(study):
+    assert all(words in study._repr_html_() for words in ("BT20 and MCF7", "overruled RAF to ERK", "What would help"))

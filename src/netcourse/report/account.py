@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netcourse import __version__
-from netcourse.core.arrays import Floats
+from netcourse.core.arrays import Bools, Floats
 from netcourse.core.courses import TimeCourses
 from netcourse.core.network import Network
 from netcourse.core.wording import counted, listed
@@ -200,6 +200,19 @@ def prior_fate(network: Network) -> str:
     )
 
 
+def ruled_out(network: Network) -> Bools:
+    """Which nodes were not allowed to act on any other, as those outside `regulators` are."""
+    size = len(network.names)
+    return np.asarray(((network.flag == "forbidden") | np.eye(size, dtype=bool)).all(axis=0) & (size > 1))
+
+
+def restriction(network: Network) -> str:
+    """How many nodes were allowed to act on others; nothing if all were."""
+    allowed, size = int((~ruled_out(network)).sum()), len(network.names)
+    verb = "was" if allowed == 1 else "were"
+    return f"Only {allowed:,} of the {size:,} nodes {verb} allowed to act on others." * (allowed < size)
+
+
 def repeated_starts(data: TimeCourses) -> Floats:
     """The first samples that an earlier course has too, since one control starts both: shape (samples, nodes).
 
@@ -240,6 +253,7 @@ def methods_text(network: Network, data: TimeCourses, seed: int) -> str:
         f"{contexts} ({sample_count(data)}, fitted on a {scale} scale) "
         f"with netcourse {__version__} ({method}seed {seed}).",
         f"Each drug was taken to block the activity of its stated targets ({blocks})." * bool(blocks),
+        restriction(network),
         f"The fit called {calls(network)}.",
         prior_fate(network),
         f"The reality checks gave: {checks}." * bool(checks),

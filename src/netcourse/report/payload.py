@@ -14,7 +14,7 @@ from netcourse.core.prediction.courses import level_range
 from netcourse.io.graphs import linked_pairs, signs
 from netcourse.plots.labels import wrapped
 from netcourse.plots.scene import FONT_SIZE, LINE_HEIGHT, LOOKS, Scene
-from netcourse.report.account import Difference, differences, gives_probabilities, treatments
+from netcourse.report.account import Difference, differences, gives_probabilities, ruled_out, treatments
 from netcourse.report.curves import Curve, Misfit, titles
 
 MOST_ROWS = 20_000
@@ -44,6 +44,7 @@ def network_payload(network: Network) -> dict[str, Any]:
         "nodes": network.names,
         "labels": [wrapped(name) for name in network.names],
         "probabilities": gives_probabilities(network),
+        "ruledOut": np.flatnonzero(ruled_out(network)).tolist(),
         **_edges(network),
         "links": _links(network),
         "differences": _differences(network),

@@ -13,7 +13,7 @@ from netcourse.core.prediction.validation import LeftOut, error_ratio
 from netcourse.core.sigmoid_dynamics import SigmoidDynamics
 from netcourse.core.wording import counted
 from netcourse.io.graphs import called_edges, linked_pairs
-from netcourse.report.account import gives_probabilities
+from netcourse.report.account import gives_probabilities, restriction
 
 type Tone = Literal["good", "note", "bad"]
 
@@ -178,12 +178,16 @@ def _design(network: Network, data: TimeCourses) -> Iterator[Remark]:
         yield Remark("note", text)
     else:
         yield Remark("good", "Every node was knocked down or blocked, which is what tells a cause from a correlation.")
+    if restricted := restriction(network):
+        yield Remark("note", f"{restricted} If another does, its effect may be blamed on one of them.")
     if (steps := sum(len(course.times) - 1 for course in data.courses)) <= len(data.nodes):
-        yield Remark("note", f"{steps} time steps are few for {len(data.nodes)} nodes, so many edges will be missed.")
+        yield Remark(
+            "note", f"{steps:,} time steps are few for {len(data.nodes):,} nodes, so many edges will be missed."
+        )
     if unsure := int(((network.flag == "unidentified") | (network.flag == "bound")).sum()):
         yield Remark("note", f"The data cannot pin down {unsure:,} of the weights. They are flagged and never called.")
     if np.isnan(network.lower).all():
         yield Remark("note", "This fit gives no intervals, so the uncertainty of each edge is unknown.")
-    elif isinstance(network.dynamics, SigmoidDynamics):
+    elif isinstance(network.dynamics, SigmoidDynamics) and called_edges(network):
         limit = "Their intervals assume that each node follows a few saturating inputs, and are too narrow otherwise."
         yield Remark("note", f"Trust the weights' signs more than their sizes. {limit}")

@@ -67,10 +67,11 @@ const mention = (node, note) =>
 /**
  * @param {string} term
  * @param {(Node | string)[]} items
+ * @param {string} [otherwise]
  */
-function entry(term, items) {
+function entry(term, items, otherwise = "No edge is shown, but one may exist.") {
   const more = items.length > MOST_LISTED ? [`and ${grouped(items.length - MOST_LISTED)} more`] : [];
-  const shown = items.length ? items.slice(0, MOST_LISTED) : ["No edge is shown, but one may exist."];
+  const shown = items.length ? items.slice(0, MOST_LISTED) : [otherwise];
   return [html("dt", {}, term), html("dd", {}, ...shown, ...more)];
 }
 
@@ -93,10 +94,11 @@ function describe(view, node) {
   const treatments = report.treatments
     .filter((one) => one.nodes.includes(node))
     .map((one) => html("span", {}, one.label));
+  const untested = report.ruledOut.includes(node) ? "Not tested: you ruled it out as a regulator." : undefined;
   return [
     ...entry(`What acts on ${name}`, regulators),
     ...(regulators.length || !below.length ? [] : entry("Best candidates, not shown", mentions(below, "source"))),
-    ...entry(`What ${name} acts on`, mentions(view.passing, "target")),
+    ...entry(`What ${name} acts on`, mentions(view.passing, "target"), untested),
     ...(linked.length ? entry("Linked, direction unknown", linked) : []),
     ...(treatments.length ? entry(`Treatments that act on ${name}`, treatments) : []),
   ];

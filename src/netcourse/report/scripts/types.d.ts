@@ -78,6 +78,8 @@ interface Report {
   nodes: string[];
   labels: string[][];
   probabilities: boolean;
+  /** The nodes that were not allowed to act on any other. */
+  ruledOut: number[];
   edges: Columns<Edge>;
   /** Every edge with a higher score is here; null if all are. */
   completeAbove: number | null;
