@@ -1,6 +1,10 @@
-"""The CPU time of making the report and, with `--browser`, of opening and using it in Chromium."""
+"""The CPU time of making the report and, with `--browser`, of opening and using it in Chromium.
 
-import sys
+The fit of 2,000 nodes takes about ten minutes, and naming fewer regulators would shrink the page but not that time.
+So `--fits FOLDER` keeps the fits for the next run.
+"""
+
+import argparse
 import tempfile
 import time
 from collections.abc import Iterator
@@ -12,6 +16,7 @@ import netcourse
 from benchmarks.tables import print_table
 from netcourse.analysis import views
 from netcourse.io.folder import REPORT
+from netcourse.io.record import load, save
 from netcourse.models._noise import add_noise
 from netcourse.models.sparse_sigmoid import simulate
 
@@ -32,7 +37,7 @@ _USE = """const [selector, value, event, done] = arguments, control = document.q
 
 
 def fitted(nodes: int) -> netcourse.Network:
-    """Ten courses of 21 times, as in DREAM4. Naming up to 100 regulators keeps a large fit short."""
+    """Ten courses of 21 times, as in DREAM4. Up to 100 of the nodes are regulators."""
     rng = np.random.default_rng(0)
     data = add_noise(simulate(rng, nodes=nodes, courses=10, points=21).data, rng, 0.1)
     return netcourse.infer(data, "bayes", regulators=data.nodes[:100], checks=False)
@@ -56,20 +61,26 @@ def page_seconds(page: Path) -> tuple[float, float]:
     return totals[0], np.diff(totals).max()
 
 
-def rows(folder: Path, browser: bool) -> Iterator[list[object]]:
+def rows(folder: Path, fits: Path, browser: bool) -> Iterator[list[object]]:
     views(fitted(SIZES[0]))  # imports and compiles
     for nodes in SIZES:
+        if not (record := fits / f"{nodes}.npz").exists():
+            save(fitted(nodes), record, {})
+        network = load(record)
         began = time.process_time()
-        network = fitted(nodes)
-        ready = time.process_time()
         page = views(network)[REPORT]
-        row = [nodes, ready - began, time.process_time() - ready, len(page) / 1e6]
+        row = [nodes, time.process_time() - began, len(page) / 1e6]
         (folder / REPORT).write_bytes(page)
         yield [*row, *(page_seconds(folder / REPORT) if browser else ())]
 
 
 if __name__ == "__main__":
-    browser = "--browser" in sys.argv
-    header = ["Nodes", "Fit, s", "Report and picture, s", "Page, MB", *["Opening, s", "Slowest control, s"] * browser]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--browser", action="store_true")
+    parser.add_argument("--fits", type=Path)
+    arguments = parser.parse_args()
+    browser = arguments.browser
+    header = ["Nodes", "Report and picture, s", "Page, MB", *["Opening, s", "Slowest control, s"] * browser]
     with tempfile.TemporaryDirectory() as scratch:
-        print_table(header, rows(Path(scratch), browser))
+        (fits := arguments.fits or Path(scratch)).mkdir(parents=True, exist_ok=True)
+        print_table(header, rows(Path(scratch), fits, browser))
