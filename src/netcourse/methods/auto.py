@@ -12,7 +12,6 @@ from netcourse.core.errors import InputError
 from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
 from netcourse.core.observation import prepared
-from netcourse.core.parallel import thread_map
 from netcourse.core.prediction.courses import ever_inhibited
 from netcourse.core.prediction.validation import error_ratio, on_unseen
 from netcourse.core.resampling import held_back
@@ -100,16 +99,18 @@ def _is_community(data: TimeCourses, known: EdgePrior) -> bool:
     if not (lotka_volterra.may_suit(data) and (splits := held_back(data, ()))):
         return False
     seen, unseen = splits[0]
+
+    def error(fit: Network) -> float:
+        return error_ratio(on_unseen(fit, unseen, _MOST_PREDICTED))
+
     try:
-        fits = thread_map(
-            lambda method: method(seen, np.random.default_rng(0), known, False), [lotka_volterra.fit, bayes.fit]
-        )
+        community = error(lotka_volterra.fit(seen, np.random.default_rng(0), known, False))
+        if not community < _CLEARLY_BETTER:
+            return False
+        other = bayes.rough_fit(prepared(seen), known)
     except InputError:  # such as a node that only the withheld experiments measured
         return False
-    if fits[1].diagnostics["rate_per_step"] > _FASTEST_COMMUNITY:
-        return False
-    community, other = (error_ratio(on_unseen(fit, unseen, _MOST_PREDICTED)) for fit in fits)
-    return community < _CLEARLY_BETTER * min(other, 1)
+    return other.diagnostics["rate_per_step"] <= _FASTEST_COMMUNITY and community < _CLEARLY_BETTER * error(other)
 
 
 def _noise(network: Network) -> float:

@@ -17,6 +17,8 @@ SCALE_FREEDOM = 6.0
 """Where the errors' common scale is integrated out, the filter's variances count for this many values."""
 
 _ATTEMPTS = 12  # for each part of the law
+_FINE = 0.1  # a part is settled once its moves are this small
+_HOPELESS = 12.0  # in log evidence, below the best
 
 
 class Relaxation(NamedTuple):
@@ -124,6 +126,32 @@ def evaluate(node: Relaxation, law: Floats, patterns: Floats, filtered: Filtered
 
 
 @kernel
+def weigh_sizes(
+    filtered: Filtered, effects: Floats, scaled: Bools, sizes: Floats, whitener: Whitener, out: Floats
+) -> None:
+    """The log evidence, up to a constant, if the `scaled` rows of the effects' errors are multiplied by each size.
+
+    `filtered` is not whitened. The sizes rise, and those beyond a hopeless one keep its evidence.
+    """
+    errors, best, hopeless = np.empty(len(filtered.errors)), -np.inf, False
+    for rung in range(len(sizes)):
+        if hopeless:
+            out[rung] = out[rung - 1]
+            continue
+        for layer in range(len(effects)):
+            factor = sizes[rung] if scaled[layer] else 1.0
+            for row in range(len(errors)):
+                whitener.vectors[layer, row], errors[row] = factor * effects[layer, row], filtered.errors[row]
+        log_determinant, squares = prepare(whitener), SCALE_FREEDOM
+        whiten(whitener, errors)
+        for error in errors:
+            squares += error**2
+        out[rung] = -(log_determinant + (SCALE_FREEDOM + len(errors)) * math.log(squares)) / 2
+        best = max(best, out[rung])
+        hopeless = out[rung] < best - _HOPELESS
+
+
+@kernel
 def fit_noise(
     node: Relaxation, law: Floats, prior: Floats, patterns: Floats, filtered: Filtered, whitener: Whitener
 ) -> None:
@@ -133,6 +161,8 @@ def fit_noise(
         moves[k] = 0.4
     for attempt in range(_ATTEMPTS * len(law)):
         k = attempt % len(law)
+        if abs(moves[k]) < _FINE:
+            continue
         previous = law[k]
         law[k] = max(previous + moves[k] * (attempt > 0), LEAST_NOISE)
         cost = evaluate(node, law, patterns, filtered, whitener)

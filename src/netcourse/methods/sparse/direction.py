@@ -91,14 +91,13 @@ def _evidence(
 ) -> Floats:
     """In the best rate law that holds each source: first as it was fitted, then by each explanation undisturbed."""
     grid, posterior = state.grid, state.posteriors[node.index]
-    following = np.arange(len(grid.steps)) + (grid.steps > 0)
     evidence, target = np.zeros((len(sources), 1 + len(_EXPLANATIONS))), state.target(node)
     for row, source in zip(evidence, sources.tolist(), strict=True):
         if not (ranks := np.nonzero(posterior.laws.sets == source)[0]).size:
             continue
         members, mode = posterior.laws.law(int(ranks[0]))
         path, place = undisturbed[source], members.index(source)
-        middle, rise = (path[following] + path) / 2, path[following] - path
+        middle, rise = (path[grid.following] + path) / 2, path[grid.following] - path
         # A first-order response trails its input by this share of a step's rise, so such a lead undoes it.
         own, theirs = (1 / -np.expm1(-n.rate * (grid.steps + 1e-9)) - 0.5 for n in (node, state.nodes[source]))
         leads = [middle + lead * rise for lead in (own, theirs, own + theirs)]

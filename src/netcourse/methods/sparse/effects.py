@@ -1,6 +1,6 @@
 """Random effects: what moves a node besides its regulators. Each has a size that is learnt, and that can be 0."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ class Effect(NamedTuple):
 
 def possible_effects(grid: Grid) -> list[Effect]:
     """The effects that the design can show, from the narrowest to the widest, as a `Whitener` needs them."""
-    points, elapsed = len(grid.times), grid.times - grid.times[grid.starts][grid.course]
+    points, elapsed = len(grid.times), grid.elapsed
     courses, contexts = (np.searchsorted(ids, np.arange(ids[-1] + 2)) for ids in (grid.course, grid.context))
     whole, ones = np.array([0, points]), np.ones((1, points))
     knots = np.unique(grid.times[grid.sampled])
@@ -63,53 +63,51 @@ def possible_effects(grid: Grid) -> list[Effect]:
 
 @dataclass(frozen=True, eq=False)
 class NodeEffects:
-    """The effects as they show in one node."""
+    """The effects as they show in one node's measurements, which are the rows of its errors."""
 
     grid: Grid
     effects: list[Effect]
     node: int
-    path: Floats
-    rate: float
+    _spans: dict[bytes, Ints] = field(default_factory=dict)
+
+    def patterns(self, path: Floats, rate: float) -> Floats:
+        """Those of all effects, shape (patterns, points)."""
+        grid = self.grid
+        level = grid.gain_pattern(self.node, path) * (grid.units[self.node] * np.log(2) if grid.log else 1)
+        forms: dict[str, Floats | float] = {"": 1, "level": level, "response": -np.expm1(-rate * grid.elapsed)}
+        return np.concatenate([np.empty((0, len(path))), *(each.patterns * forms[each.form] for each in self.effects)])
 
     @cached_property
-    def patterns(self) -> list[Floats]:
-        grid = self.grid
-        level = grid.gain_pattern(self.node, self.path) * (grid.units[self.node] * np.log(2) if grid.log else 1)
-        response = -np.expm1(-self.rate * (grid.times - grid.times[grid.starts][grid.course]))
-        forms: dict[str, Floats | float] = {"": 1, "level": level, "response": response}
-        return [effect.patterns * forms[effect.form] for effect in self.effects]
+    def kinds(self) -> Ints:
+        """The position in `effects` of each of the `patterns`."""
+        return np.array([kind for kind, effect in enumerate(self.effects) for _ in effect.patterns], int)
 
     @cached_property
     def _rows_before(self) -> Ints:
         return np.append(0, np.cumsum(self.grid.seen[self.node]))
 
-    @cached_property
-    def _layouts(self) -> dict[bytes, Ints]:
-        return {}
-
-    def stacked(self, sizes: Floats) -> tuple[Floats, Whitener]:
+    def stacked(self, patterns: Floats, sizes: Floats) -> tuple[Floats, Whitener]:
         """The patterns times their sizes, and a whitener for `evaluate` to fill. Effects of size 0 are left out."""
-        scaled = [size * pattern for size, pattern in zip(sizes.tolist(), self.patterns, strict=True) if size]
-        patterns = np.concatenate(scaled) if scaled else np.empty((0, len(self.path)))
-        return patterns, Whitener(np.empty((len(patterns), self._rows_before[-1])), self._spans(sizes > 0))
-
-    def _spans(self, present: Bools) -> Ints:
-        if (key := present.tobytes()) not in self._layouts:
-            edges = [self._rows_before[effect.edges] for effect in self.layers(present)]
+        factors = sizes[self.kinds]
+        present = factors > 0
+        if (key := present.tobytes()) not in self._spans:
+            edges = [self._rows_before[effect.edges] for effect in self.layers(sizes > 0)]
             spans = [np.column_stack([0 * own[1:] + layer, own[:-1], own[1:]]) for layer, own in enumerate(edges)]
-            self._layouts[key] = np.concatenate([np.empty((0, 3), np.int64), *spans])
-        return self._layouts[key]
+            self._spans[key] = np.concatenate([np.empty((0, 3), np.int64), *spans])
+        scaled = patterns[present] * factors[present, np.newaxis]
+        return scaled, Whitener(np.empty((len(scaled), self._rows_before[-1])), self._spans[key])
 
     def layers(self, present: Bools) -> list[Effect]:
         """The effect that each of the `stacked` patterns belongs to."""
-        return [effect for effect, here in zip(self.effects, present, strict=True) if here for _ in effect.patterns]
+        return [self.effects[kind] for kind in self.kinds[present[self.kinds]]]
 
-    def fitted(self, sizes: Floats, scores: Floats) -> dict[str, Floats]:
+    def fitted(self, scaled: Floats, sizes: Floats, scores: Floats) -> dict[str, Floats]:
         """Each effect's posterior mean at each point, from the log likelihood's slope by each layer in each row."""
         totals: dict[str, Floats] = {}
         running = np.hstack([np.zeros((len(scores), 1)), scores.cumsum(axis=1)])
-        for effect, pattern, own in zip(self.layers(sizes > 0), self.stacked(sizes)[0], running, strict=True):
-            coefficients = np.repeat(np.diff(own[self._rows_before[effect.edges]]), np.diff(effect.edges))
+        for effect, pattern, own in zip(self.layers(sizes > 0), scaled, running, strict=True):
+            ends = own[self._rows_before[effect.edges]]
+            coefficients = (ends[1:] - ends[:-1]).repeat(effect.edges[1:] - effect.edges[:-1])
             totals[effect.name] = totals.get(effect.name, 0) + coefficients * pattern
         return totals
 
@@ -119,11 +117,11 @@ def learn_size_shares(evidence: Floats, absent_credit: float) -> Floats:
     likelihood = np.exp(evidence - evidence.max(axis=2, keepdims=True))
     credit = np.append(absent_credit, np.full(len(SIZES) - 1, 0.02))
     shares = np.tile(credit + 0.3, (evidence.shape[1], 1))
+    # Neighbouring sizes lend to each other, since a few nodes cannot fix the shares of all.
+    lending, rungs = np.eye(len(SIZES)), np.arange(1, len(SIZES))
+    lending[1:] = (lending[(rungs - 1).clip(1)] + 2 * lending[1:] + lending[(rungs + 1).clip(max=rungs[-1])]) / 4
     for _ in range(20):
         posterior = likelihood * shares
-        counts = (posterior / posterior.sum(axis=2, keepdims=True)).sum(axis=0)
-        # Neighbouring sizes lend to each other, since a few nodes cannot fix the shares of all.
-        padded = np.pad(counts[:, 1:], ((0, 0), (1, 1)), "edge")
-        counts[:, 1:] = (padded[:, :-2] + 2 * counts[:, 1:] + padded[:, 2:]) / 4
+        counts = (posterior / posterior.sum(axis=2, keepdims=True)).sum(axis=0) @ lending
         shares = (counts + credit) / (len(evidence) + credit.sum())
     return shares

@@ -133,6 +133,16 @@ class Grid:
         return np.asarray(np.roll(self.steps == 0, 1))
 
     @cached_property
+    def following(self) -> Ints:
+        """The point at which each step ends. That of a course's last point is the point itself."""
+        return np.asarray(np.arange(len(self.steps)) + (self.steps > 0))
+
+    @cached_property
+    def elapsed(self) -> Floats:
+        """The time since each point's course began."""
+        return np.asarray(self.times - self.times[self.starts][self.course])
+
+    @cached_property
     def context(self) -> Ints:
         """The position in `data.contexts` of each point's context."""
         return np.array([self.data.contexts.index(course.context) for course in self.data.courses])[self.course]

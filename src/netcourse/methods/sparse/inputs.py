@@ -1,13 +1,13 @@
 """What a rate law can depend on: other nodes as their targets see them, treatments, and the node itself."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from netcourse.core.arrays import Floats, Ints
+from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.design import activity_left, dose_effect
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.tuning import Tuning
@@ -132,12 +132,28 @@ class Transfer:
         departures = [by_others * (self.grid.context == context) for context in range(layout.contexts)]
         return np.ascontiguousarray(np.vstack([by_others, treatments, *departures, own]))
 
-    def with_other_drugs(self, treatment: int, tuning: Tuning) -> Iterator[Transfer]:
-        """With other potencies and half doses for one treatment."""
-        own = np.arange(len(self.half_dose)) == treatment
-        for potency in tuning.potencies if self.potency[treatment].any() else ():
-            yield replace(self, potency=np.where(own[:, np.newaxis] & (self.potency > 0), potency, self.potency))
-        if self.half_dose[treatment]:
-            doses = self.grid.doses[treatment]
-            for half in np.geomspace(doses[doses > 0].min() / 3, doses.max() * 3, 9):
-                yield replace(self, half_dose=np.where(own, half, self.half_dose))
+    def settings(self, tuning: Tuning) -> Iterator[Setting]:
+        """All that a round chooses, in turn."""
+        yield Setting("lag", self.lag, tuning.lags)
+        yield Setting("passed_on", self.passed_on, tuning.passed_on)
+        if self.grid.from_zero.any():
+            yield Setting("knee", self.knee, tuning.knees)
+        for treatment, doses in enumerate(self.grid.doses):
+            own = np.arange(len(self.half_dose)) == treatment
+            if potency := self.potency[treatment].max():
+                yield Setting("potency", potency, tuning.potencies, own[:, np.newaxis] & (self.potency > 0))
+            if half := self.half_dose[treatment]:
+                yield Setting("half_dose", half, np.geomspace(doses[doses > 0].min() / 3, doses.max() * 3, 9), own)
+
+
+class Setting(NamedTuple):
+    """A field of `Transfer`, or the places `where` in it, with its present value and those to choose among."""
+
+    name: str
+    now: float
+    values: Iterable[float]
+    where: Bools | None = None
+
+    def applied(self, transfer: Transfer, value: float) -> Transfer:
+        new: Any = value if self.where is None else np.where(self.where, value, getattr(transfer, self.name))
+        return replace(transfer, **{self.name: new})

@@ -1,11 +1,11 @@
 """The loading factor: what multiplies all nodes of a sample alike, as unequal lanes or an unknown total do.
 
-Its logarithm is Gaussian, with a part for each sample, a part for each course and a part that drifts in time. Each
-node is corrected by what the other nodes say, so that none can explain its own noise away.
+Its logarithm is Gaussian, with a part for each sample, a part for each course, a part that drifts in time and a part
+for each named batch. Each node is corrected by what the other nodes say, so that none can explain its own noise away.
 """
 
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from netcourse.core.arrays import Floats, Ints
 from netcourse.core.parallel import thread_map
 from netcourse.methods.kernels.kalman import filter_patterns
 from netcourse.methods.kernels.whitening import whiten
+from netcourse.methods.sparse.climbing import climbed
+from netcourse.methods.sparse.effects import BATCH_GAIN
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.node import Node
 from netcourse.methods.sparse.tuning import Tuning
@@ -23,8 +25,12 @@ _SIZES = np.array([0, 0.01, 0.02, 0.035, 0.06, 0.1, 0.16, 0.25, 0.4, 0.6])
 _DRIFT = 3.0  # samples over which the drift changes
 
 
-def unloaded(nodes: list[Node], regulated: bool, tuning: Tuning) -> tuple[list[Node], Floats]:
-    """The nodes with their measurements corrected, and the standard deviations of the factor's three parts."""
+def unloaded(nodes: list[Node], previous: Floats, regulated: bool, tuning: Tuning) -> tuple[list[Node], Floats]:
+    """The nodes with their measurements corrected, and the standard deviations of the factor's first three parts.
+
+    Args:
+        previous: Those standard deviations as the last round left them.
+    """
     grid, sizes = nodes[0].grid, np.zeros(3)
     if len(nodes) < _FEWEST_NODES:
         return nodes, sizes
@@ -32,28 +38,32 @@ def unloaded(nodes: list[Node], regulated: bool, tuning: Tuning) -> tuple[list[N
     own = thread_map(lambda node: _information(node, points), nodes)
     precision, pull = (reduce(np.add, each) for each in zip(*own, strict=True))
     apart = np.abs(np.subtract.outer(*[np.arange(points.shape[1])] * 2))
-    parts = np.array([apart == 0, apart >= 0, np.exp(-((apart / _DRIFT) ** 2) / 2)], float)
+    parts = np.dstack([apart == 0, apart >= 0, np.exp(-((apart / _DRIFT) ** 2) / 2)])
+    batches = np.pad(grid.batches, ((0, 0), (0, 1))).T[points]
+    by_batch = batches @ _batch_factors(batches, parts @ previous**2, precision, pull, tuning.batch_spread)
+    pull = pull - np.matvec(precision, by_batch)
 
-    def solved(covariance: Floats, precision: Floats, pull: Floats) -> tuple[Floats, Floats]:
-        system = np.eye(len(covariance)) + covariance @ precision
-        return np.linalg.solve(system, covariance @ pull[..., np.newaxis])[..., 0], system
+    def best_size(part: int) -> float:
+        @cache
+        def evidence(size: float) -> float:
+            factors, system = _solved(parts @ np.where(np.arange(3) == part, size, sizes) ** 2, precision, pull)
+            return float((factors * pull).sum() - np.linalg.slogdet(system)[1].sum()) / 2
 
-    def evidence(sizes: Floats) -> float:
-        factors, system = solved(np.tensordot(sizes**2, parts, 1), precision, pull)
-        fit = ((factors * pull).sum() - np.linalg.slogdet(system)[1].sum()) / 2
-        return float(fit - tuning.loading_evidence * np.count_nonzero(sizes))
+        size = climbed(_SIZES, previous[part], evidence)
+        return size * (evidence(size) - evidence(0) > tuning.loading_evidence)
 
     # Until regulators are known, what they do to all their targets would pass for a slow factor.
     for part in (0, 1, 2, 0) if regulated else (0,):
-        sizes = max((np.where(np.arange(3) == part, size, sizes) for size in _SIZES), key=evidence)
+        sizes[part] = best_size(part)
     if grid.closed:
         sizes = np.maximum(sizes, tuning.unknown_total)
-    if not sizes.any() and not any(node.loading.any() for node in nodes):
+    if not (sizes.any() or by_batch.any() or any(node.loading.any() for node in nodes)):
         return nodes, sizes
-    covariance = np.tensordot(sizes**2, parts, 1)
 
     def corrected(node: Node) -> Node:
-        factors = solved(covariance, precision - own[node.index][0], pull - own[node.index][1])[0]
+        own_precision, own_pull = own[node.index]
+        others = precision - own_precision, pull - own_pull + np.matvec(own_precision, by_batch)
+        factors = by_batch + _solved(parts @ sizes**2, *others)[0]
         factors = factors[points >= 0] - factors[points >= 0].mean()  # a factor on all samples is only a unit
         loading = np.interp(np.arange(len(grid.times)), points[points >= 0], factors).clip(-3, 3)
         measured = grid.under_fraction(grid.measured[node.index], np.exp(-loading), node.index)
@@ -61,6 +71,19 @@ def unloaded(nodes: list[Node], regulated: bool, tuning: Tuning) -> tuple[list[N
         return replace(node, measured=measured, loading=loading, path=path)
 
     return thread_map(corrected, nodes), sizes
+
+
+def _solved(covariance: Floats, precision: Floats, pull: Floats) -> tuple[Floats, Floats]:
+    """The posterior mean in each stretch, and the matrix whose determinant is the prior's volume over the posterior's."""
+    system = np.eye(len(covariance)) + covariance @ precision
+    return np.linalg.solve(system, covariance @ pull[..., np.newaxis])[..., 0], system
+
+
+def _batch_factors(batches: Floats, covariance: Floats, precision: Floats, pull: Floats, spread: float) -> Floats:
+    """The log factor of each batch, by generalised least squares. `batches` has the shape (stretches, samples, batches)."""
+    weighted = np.linalg.solve(np.eye(len(covariance)) + covariance @ precision, batches).mT
+    information = (weighted @ precision @ batches).sum(axis=0) + np.eye(batches.shape[2]) / spread**2
+    return np.linalg.solve(information, np.matvec(weighted, pull).sum(axis=0))
 
 
 def _stretches(grid: Grid) -> Ints:
@@ -75,6 +98,8 @@ def _stretches(grid: Grid) -> Ints:
 
 def _information(node: Node, points: Ints) -> tuple[Floats, Floats]:
     """The precision with which a node shows the log factors of each stretch, and that times their values."""
+    if BATCH_GAIN in node.shifts:  # the node's own gains would hide the factor that all share
+        node = replace(node, sizes=node.sizes * [effect.name != BATCH_GAIN for effect in node.effects])
     grid, (_, filtered, whitener) = node.grid, node.evaluated
     # Stretches are independent, so one pattern serves the same position in all of them.
     patterns, length = np.zeros((points.shape[1], len(grid.times) + 1)), points.shape[1]
@@ -82,7 +107,7 @@ def _information(node: Node, points: Ints) -> tuple[Floats, Floats]:
     errors = np.zeros((length + 1, len(filtered.errors) + 1))
     filter_patterns(filtered, patterns[:, :-1].copy(), errors[:length])
     # The effects of single courses are integrated out, and the wider ones stay at their estimates.
-    narrow = sum(len(effect.edges) == len(grid.data.courses) + 1 for effect in node.patterns.layers(node.sizes > 0))
+    narrow = sum(len(effect.edges) == len(grid.data.courses) + 1 for effect in node.random.layers(node.sizes > 0))
     steps = int(np.searchsorted(whitener.spans[:, 0], narrow))
     within_courses = whitener.taking(slice(steps))
     for row in errors[:length]:

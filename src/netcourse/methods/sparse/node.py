@@ -10,7 +10,7 @@ import numpy as np
 from netcourse.core.arrays import Floats, Ints
 from netcourse.core.sigmoid_dynamics import gate
 from netcourse.methods.kernels import kalman
-from netcourse.methods.kernels.kalman import ADDITIVE, COUNTING, PROPORTIONAL, SCALE_FREEDOM, Filtered, Relaxation
+from netcourse.methods.kernels.kalman import ADDITIVE, COUNTING, PROPORTIONAL, Filtered, Relaxation
 from netcourse.methods.kernels.sigmoid import BIAS, HIGH, LOG_RATE, LOW, SHARED, SYNERGY, Target
 from netcourse.methods.kernels.whitening import Whitener, whiten
 from netcourse.methods.sparse.effects import SIZES, Effect, NodeEffects
@@ -46,7 +46,7 @@ class Node:
     """
 
     grid: Grid
-    effects: list[Effect]
+    random: NodeEffects
     index: int
     measured: Floats
     loading: Floats
@@ -71,7 +71,7 @@ class Node:
         zeros = np.zeros_like(lines)
         return cls(
             grid,
-            effects,
+            NodeEffects(grid, effects, index),
             index,
             measured=measured,
             loading=zeros,
@@ -87,6 +87,10 @@ class Node:
             size_evidence=np.zeros((len(effects), len(SIZES))),
             outliers=np.zeros(3),
         )
+
+    @property
+    def effects(self) -> list[Effect]:
+        return self.random.effects
 
     def shift(self, real: bool) -> Floats:
         """The sum of the random effects that change the node itself, or of those that change only its measurement."""
@@ -123,15 +127,20 @@ class Node:
         )
 
     @cached_property
-    def patterns(self) -> NodeEffects:
+    def patterns(self) -> Floats:
         """A gain scales the level that the inputs alone predict. Scaling the path, it would explain any error."""
         blind = self.relaxation._replace(seen=np.zeros(len(self.path), bool))
         kalman.run_filter(blind, self.noise, predicted := Filtered.empty(blind))
-        return NodeEffects(self.grid, self.effects, self.index, predicted.mean, self.rate)
+        return self.random.patterns(predicted.mean, self.rate)
+
+    def stacked(self, sizes: Floats) -> tuple[Floats, Whitener]:
+        if not sizes.any():
+            return np.empty((0, len(self.path))), Whitener.none()
+        return self.random.stacked(self.patterns, sizes)
 
     def evaluate(self, sizes: Floats, noise: Floats) -> tuple[float, Filtered, Whitener]:
         """The log determinant of the covariance, the filter with its errors whitened, and the whitener."""
-        filtered, (patterns, whitener) = Filtered.empty(self.relaxation), self.patterns.stacked(sizes)
+        filtered, (patterns, whitener) = Filtered.empty(self.relaxation), self.stacked(sizes)
         return kalman.evaluate(self.relaxation, noise, patterns, filtered, whitener), filtered, whitener
 
     @cached_property
@@ -191,23 +200,26 @@ class Node:
     def _refitted(self, priors: Priors) -> Node:
         """With new sizes of the random effects, then a new noise law, and then the effects' posterior means."""
         sizes, evidence, noise = self.sizes.copy(), self.size_evidence.copy(), self.noise.copy()
+        filtered = Filtered.empty(self.relaxation)
+        kalman.run_filter(self.relaxation, noise, filtered)
         for kind, shares in enumerate(() if priors.size_shares is None else priors.size_shares):
             if not shares[-1]:  # not learnt yet
                 continue
-            for rung, sizes[kind] in enumerate(SIZES):
-                log_determinant, filtered, _ = self.evaluate(sizes, noise)
-                squares, count = SCALE_FREEDOM + filtered.errors @ filtered.errors, SCALE_FREEDOM + len(filtered.errors)
-                evidence[kind, rung] = -(log_determinant + count * math.log(squares)) / 2
+            sizes[kind] = 1
+            patterns, whitener = self.stacked(sizes)
+            kalman.filter_patterns(filtered, patterns, effects := np.empty_like(whitener.vectors))
+            kinds = self.random.kinds
+            kalman.weigh_sizes(filtered, effects, kinds[sizes[kinds] > 0] == kind, SIZES, whitener, evidence[kind])
             chances = shares * np.exp(np.minimum(evidence[kind] - evidence[kind, shares > 0].max(), 0))
             sizes[kind] = math.sqrt(chances @ SIZES**2 / chances.sum()) * (chances[0] < _ABSENT * chances.sum())
-        patterns, whitener = self.patterns.stacked(sizes)
-        kalman.fit_noise(self.relaxation, noise, priors.noise, patterns, Filtered.empty(self.relaxation), whitener)
+        patterns, whitener = self.stacked(sizes)
+        kalman.fit_noise(self.relaxation, noise, priors.noise, patterns, filtered, whitener)
         shifts = {}
         if sizes.any():
             _, filtered, whitener = self.evaluate(sizes, noise)
             whiten(whitener.taking(slice(None, None, -1)), filtered.errors)
             kalman.filter_patterns(filtered, patterns, whitener.vectors)
-            shifts = self.patterns.fitted(sizes, whitener.vectors * filtered.errors)
+            shifts = self.random.fitted(patterns, sizes, whitener.vectors * filtered.errors)
         return replace(self, sizes=sizes, size_evidence=evidence, noise=noise, shifts=shifts)
 
     def _smoothed(self, relaxation: Relaxation) -> tuple[Node, Floats, Floats]:
@@ -217,8 +229,8 @@ class Node:
         path, variance, forecast = np.empty((3, len(self.goal)))
         kalman.run_filter(relaxation, self.noise, filtered)
         kalman.smooth(relaxation, filtered, path, variance, forecast)
-        pull = np.roll((path - filtered.mean) / filtered.variance, -1)
-        information = np.roll((filtered.variance - variance) / filtered.variance**2, -1)
+        pull = ((path - filtered.mean) / filtered.variance)[self.grid.following]
+        information = ((filtered.variance - variance) / filtered.variance**2)[self.grid.following]
         held = self.grid.held[self.index]
         path, variance = np.where(held, self.measured, path + real), np.where(held, 0, variance)
         return replace(self, path=path, variance=variance, forecast=forecast + real), pull, information

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from netcourse.core.arrays import Floats
+from netcourse.core.arrays import Floats, Ints
 from netcourse.core.knowledge import EdgePrior
 from netcourse.core.parallel import thread_map
 from netcourse.methods.kernels.neighbours import CERTAIN
 from netcourse.methods.kernels.sigmoid import LOG_RATE, Target
+from netcourse.methods.sparse.climbing import climbed
 from netcourse.methods.sparse.effects import (
     BASELINE,
     BATCH_GAIN,
@@ -21,7 +22,7 @@ from netcourse.methods.sparse.effects import (
 )
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.hints import Hint, gather_hints, sharpen
-from netcourse.methods.sparse.inputs import Layout, Transfer
+from netcourse.methods.sparse.inputs import Layout, Setting, Transfer
 from netcourse.methods.sparse.loading import unloaded
 from netcourse.methods.sparse.node import Node
 from netcourse.methods.sparse.priors import Priors
@@ -86,7 +87,7 @@ class Round:
     @property
     def disturbed(self) -> bool:
         """Whether the measurements were corrected so much that the nodes should be smoothed again."""
-        return bool(self.loading[0] or self.priors.outlier_shares[-1] > 0.004 or any(n.sizes.any() for n in self.nodes))
+        return bool(self.priors.outlier_shares[-1] > 0.004 or any(n.sizes.any() or n.loading.any() for n in self.nodes))
 
     @property
     def typical_rate(self) -> float:
@@ -168,7 +169,7 @@ class Round:
             posterior = search(self.target(node, inputs), candidates, odds, seeds, visits)
             return node.updated(posterior, inputs, variances, self.priors, tuning)
 
-        nodes, loading = unloaded(thread_map(update, self.nodes), regulated, tuning)
+        nodes, loading = unloaded(thread_map(update, self.nodes), self.loading, regulated, tuning)
         state = replace(self, nodes=nodes, priors=self._pooled(nodes), loading=loading)
         if not regulated:
             # Without its regulators a node looks slow, since it keeps its distance from the mean. That is not pooled.
@@ -192,30 +193,31 @@ class Round:
         problems = [(self.target(node), node.posterior.laws.at(slice(1))) for node in consulted if node.posterior]
         tuning = self.tuning
 
-        def evidence(state: Round, problems: list[tuple[Target, Laws]] = problems) -> float:
-            return sum(law.fitted(target._replace(inputs=state.inputs))[1][0] for target, law in problems)
+        def best(setting: Setting, transfer: Transfer, problems: list[tuple[Target, Laws]] = problems) -> Transfer:
+            def evidence(value: float) -> float:
+                inputs = replace(self, transfer=setting.applied(transfer, value)).inputs
+                return sum(law.fitted(target._replace(inputs=inputs))[1][0] for target, law in problems)
 
-        def best(state: Round, transfers: Iterable[Transfer]) -> Round:
-            return max((replace(state, transfer=transfer) for transfer in transfers), key=evidence)
+            return setting.applied(transfer, climbed(setting.values, setting.now, evidence))
 
-        state = best(self, (replace(self.transfer, lag=lag) for lag in tuning.lags))
         # A smoothed path holds a trace of the node's own regulators, which would flatter it as their input.
         edges = self.inclusion[:, : self.grid.nodes]
         mutual = ((edges > 0.3) & (edges.T > 0.3)).any(axis=1)
-        if one_way := [problem for node, problem in zip(consulted, problems, strict=True) if not mutual[node.index]]:
-            choices = (replace(state, transfer=replace(state.transfer, passed_on=s)) for s in tuning.passed_on)
-            state = max(choices, key=lambda choice: evidence(choice, one_way))
-        if self.grid.from_zero.any():
-            state = best(state, (replace(state.transfer, knee=knee) for knee in tuning.knees))
-        for treatment in range(self.layout.doses):
-            if others := list(state.transfer.with_other_drugs(treatment, tuning)):
-                state = best(state, [state.transfer, *others])
+        one_way = [problem for node, problem in zip(consulted, problems, strict=True) if not mutual[node.index]]
+        transfer = self.transfer
+        for setting in self.transfer.settings(tuning):
+            transfer = best(setting, transfer, one_way if setting.name == "passed_on" else problems)
+        state = replace(self, transfer=transfer)
         problems = [(target._replace(inputs=state.inputs), law) for target, law in problems]
 
-        def spread_evidence(priors: Priors) -> float:
-            return sum(law.fitted(target._replace(spread=priors.spread))[1][0] for target, law in problems)
+        def best_spread(priors: Priors, places: Ints, sizes: Iterable[float]) -> Priors:
+            def evidence(size: float) -> float:
+                spread = priors.with_spread(places, size).spread
+                return sum(law.fitted(target._replace(spread=spread))[1][0] for target, law in problems)
+
+            return priors.with_spread(places, climbed(sizes, priors.spread[places[0]], evidence))
 
         priors = state.priors
         for places, sizes in priors.spread_choices(tuning):
-            priors = max((priors.with_spread(places, size) for size in sizes), key=spread_evidence)
+            priors = best_spread(priors, places, sizes)
         return replace(state, priors=priors)

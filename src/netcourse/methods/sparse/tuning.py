@@ -39,6 +39,7 @@ class Tuning:
         input_cost: In log evidence, when a fit with gains is compared with one that has more edges instead.
         absent_credit: The nodes' worth of evidence that a random effect is absent.
         loading_evidence: The log evidence that a part of the loading factor needs.
+        batch_spread: The standard deviation, before the data, of the log factor that all nodes share in a batch.
         unknown_total: The least sizes of those parts if every sample sums to the same total.
         power_on_shares: The power in that case, since a total that the nodes themselves drive is only partly undone.
         rival_shares: The shares of linked pairs that a rival explanation may account for.
@@ -110,6 +111,7 @@ class Tuning:
     input_cost: float = 1.5
     absent_credit: float = 3.0
     loading_evidence: float = 4.0
+    batch_spread: float = 0.3
     unknown_total: tuple[float, ...] = (0.1, 0.2, 0.3)
     power_on_shares: float = 0.4
 
