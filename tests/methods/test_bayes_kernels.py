@@ -12,7 +12,7 @@ from scipy.stats import multivariate_normal
 
 from netcourse.methods.kernels.kalman import SCALE_FREEDOM, Filtered, Relaxation, delay, evaluate, fit_noise, smooth
 from netcourse.methods.kernels.neighbours import CERTAIN, Odds
-from netcourse.methods.kernels.sigmoid import LOG_RATE, SHARED, Target, fit_set, sample, screen
+from netcourse.methods.kernels.sigmoid import LOG_RATE, SHARED, Candidates, Target, fit_set, sample, screen
 from netcourse.methods.kernels.whitening import Whitener, prepare, whiten
 from netcourse.methods.sparse.search import Laws, search
 
@@ -219,7 +219,7 @@ def test_a_rate_law_has_the_mode_that_scipy_finds_and_the_evidence_of_laplace(ki
 def test_the_screen_is_a_newton_step_in_the_model_with_one_more_input(kind):
     case, screened = problem(kind), np.empty((3, INPUTS))
     mode, _ = case.fitted((0,))
-    screen(case.target, np.array([0, -1]), mode, case.target.inputs.T.copy(), screened)
+    screen(case.target, np.array([0, -1]), mode, Candidates.of(case.target.inputs, np.ones(INPUTS, bool)), screened)
     for added in range(1, INPUTS):
         curvature, gradient = case.linearised(np.append(mode, 0), (0, added))
         variance = np.linalg.inv(curvature)[-1, -1]
@@ -272,7 +272,7 @@ def test_the_search_gives_the_probabilities_of_all_sets_taken_one_by_one(each, u
     expected = softmax(scores) @ [np.isin(range(INPUTS), s) for s in sets]
 
     odds, seed = Odds(each, INPUTS, float(unregulated), np.zeros(INPUTS)), (required, case.prior(required)[0])
-    found = search(case.target, case.target.inputs.T.copy(), odds, [Laws.of([seed])], visits=16)
+    found = search(case.target, Candidates.of(case.target.inputs, each > -np.inf), odds, [Laws.of([seed])], visits=16)
     assert ((expected > 0.1) & (expected < 0.9)).any()
     # A fit stops near its mode, so a set's evidence depends a little on where it began.
     assert found.inclusion == pytest.approx(expected, abs=0.05)

@@ -9,7 +9,7 @@ import numpy as np
 
 from netcourse.core.arrays import Floats, Ints
 from netcourse.core.compiled import kernel
-from netcourse.methods.kernels.sigmoid import SHARED, Target, fit_set, screen
+from netcourse.methods.kernels.sigmoid import SHARED, Candidates, Target, fit_set, screen
 
 CERTAIN = 1e3
 """Prior log odds that stand for a required input."""
@@ -46,7 +46,7 @@ class Tried(NamedTuple):
     Attributes:
         sets, modes, scores: A row a set, whose members rise and are padded with -1, and its log posterior.
         visited: The row of each visit, or -1.
-        passed_over: For each visit, the log posterior with each input that was screened and not fitted.
+        passed_over: For each visit, the log posterior with each candidate that was not fitted.
     """
 
     sets: Ints
@@ -57,10 +57,10 @@ class Tried(NamedTuple):
 
 
 @kernel
-def explore(target: Target, candidates: Floats, odds: Odds, seeds: int, tried: Tried) -> int:
+def explore(target: Target, candidates: Candidates, odds: Odds, seeds: int, tried: Tried) -> int:
     """Fit the first rows of `tried`, and visit the best sets in turn. Returns the number of rows that are filled."""
     sets, modes, scores, visited, passed_over = tried
-    number, width = candidates.shape[1], sets.shape[1]
+    inputs, number, width = candidates.inputs, len(candidates.inputs), sets.shape[1]
     screened, done = np.empty((3, number)), np.zeros(len(sets), np.bool_)
     count, top = int(np.int64(0)), -np.inf  # a literal would be compiled for by itself
     for row in range(seeds):
@@ -83,22 +83,24 @@ def explore(target: Target, candidates: Floats, odds: Odds, seeds: int, tried: T
         if size + 1 == width:
             continue
         screen(target, members, modes[best], candidates, screened)
+        k, first = 0, odds.unregulated * _lacks(odds, members)
         for j in range(number):
-            gains[j] = screened[0, j] + odds.each[j] - odds.unregulated * (j < odds.nodes and _lacks(odds, members))
-        for k in range(size):
-            if members[k] < number:
-                gains[members[k]] = -np.inf
-        for added in range(MOST_ADDED):
+            while 0 <= members[k] < inputs[j]:
+                k += 1
+            gain = screened[0, j] + odds.each[inputs[j]] - first * (inputs[j] < odds.nodes)
+            gains[j] = -np.inf if members[k] == inputs[j] else gain
+        for added in range(min(MOST_ADDED, number)):
             j = int(np.int64(0))
             for other in range(number):
                 j = other if gains[other] > gains[j] else j
             if gains[j] == -np.inf or (added >= _ALWAYS_ADDED and scores[best] + gains[j] < top - _PROMISING):
                 break
-            count += _fit_if_new(target, odds, tried, _toggle(tried, best, j, screened[1, j], count), count, top)
+            row = _toggle(tried, best, inputs[j], screened[1, j], count)
+            count += _fit_if_new(target, odds, tried, row, count, top)
             top, gains[j] = max(top, scores[count - 1]), -np.inf
         for j in range(number):
             gains[j] = scores[best] + min(gains[j], 0.0)
-        for j in range(number, len(odds.each) if scores[best] > top - 1 else 0):
+        for j in range(inputs[-1] + 1 if number else 0, len(odds.each) if scores[best] > top - 1 else 0):
             if odds.each[j] > -np.inf:
                 count += _fit_if_new(target, odds, tried, _toggle(tried, best, j, 0.0, count), count, top)
                 top = max(top, scores[count - 1])

@@ -9,8 +9,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from netcourse.core.arrays import Floats, Ints
+from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.compiled import kernel
 from netcourse.methods.kernels.kalman import SCALE_FREEDOM
 from netcourse.methods.kernels.whitening import Whitener, whiten
@@ -22,6 +23,7 @@ SHARED = 5
 _MOST_ITERATIONS = 15
 _TOLERANCE = 0.15  # in log posterior, doubled
 _LONGEST_MOVE = 4.0
+_ROUNDING = 1e-6  # of a sum in single precision
 _OPTIMISM = 1.5  # three times the gain that a Newton step promises
 
 
@@ -50,6 +52,20 @@ class Target(NamedTuple):
     signs: Floats
     power: float
     whitener: Whitener
+
+
+class Candidates(NamedTuple):
+    """The inputs that are screened: their positions in rising order, and their values (points, candidates).
+
+    Single precision is enough to choose among them, and twice as fast.
+    """
+
+    inputs: Ints
+    values: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, inputs: Floats, chosen: Bools) -> Candidates:
+        return cls(np.flatnonzero(chosen), inputs[: len(chosen)][chosen].T.astype(np.float32, order="C"))
 
 
 @kernel
@@ -86,24 +102,23 @@ def fit_set(target: Target, members: Ints, mode: Floats, bar: float) -> float:
 
 
 @kernel
-def screen(target: Target, members: Ints, mode: Floats, candidates: Floats, out: Floats) -> None:
-    """What adding each of the first inputs would do, were the model linear about `mode`.
+def screen(target: Target, members: Ints, mode: Floats, candidates: Candidates, out: Floats) -> None:
+    """What adding each candidate would do, were the model linear about `mode`.
 
-    `candidates` holds those inputs again with the shape (points, candidates), so that all are filtered at once. The
-    rows of `out` receive the gain in log evidence, the input's weight, and that weight's variance.
+    The rows of `out` receive the gain in log evidence, the input's weight, and that weight's variance.
     """
-    size, points, number = _size(members), len(target.steps), candidates.shape[1]
+    size, (points, number), values = _size(members), candidates.values.shape, candidates.values
     work, errors, factor = np.empty((size + 2, points)), np.empty((size + 1, points)), np.empty((size + 1, size + 1))
     _, precision = _cost(target, members, mode, work, errors)
     _factorise(target, members, mode, work, errors, precision, factor)
-    response, responses, rows = np.zeros(number), np.empty((points, number)), 0
+    response, responses, rows = np.zeros(number, np.float32), np.empty((points, number), np.float32), 0
     for point in range(points):
-        weight, kept = target.weight[point], work[size, point]
-        slope = work[BIAS, point] * (1 + mode[SYNERGY] * work[size + 1, point])
+        weight, kept = np.float32(target.weight[point]), np.float32(work[size, point])
+        slope = np.float32(work[BIAS, point] * (1 + mode[SYNERGY] * work[size + 1, point]))
         for j in range(number):
             responses[rows, j] = weight * response[j]
-            response[j] = kept * response[j] + slope * candidates[point, j]
-        rows += weight > 0
+            response[j] = kept * response[j] + slope * values[point, j]
+        rows += int(weight > 0)
     vectors, spans = target.whitener
     for step in range(len(spans)):
         vector = vectors[spans[step, 0]]
@@ -111,28 +126,32 @@ def screen(target: Target, members: Ints, mode: Floats, candidates: Floats, out:
             response[j] = 0.0
         for row in range(spans[step, 1], spans[step, 2]):
             for j in range(number):
-                response[j] += vector[row] * responses[row, j]
+                response[j] += np.float32(vector[row]) * responses[row, j]
         for row in range(spans[step, 1], spans[step, 2]):
             for j in range(number):
-                responses[row, j] -= vector[row] * response[j]
-    squares, products = np.zeros(number), np.zeros((size + 1, number))
+                responses[row, j] -= np.float32(vector[row]) * response[j]
+    # Orthonormal derivatives keep the sums of squares that are subtracted below from cancelling.
+    for i in range(size):
+        for k in range(i):
+            for row in range(rows):
+                errors[i, row] -= factor[i, k] * errors[k, row]
+        for row in range(rows):
+            errors[i, row] /= factor[i, i]
+    sums = np.zeros((size + 2, number), np.float32)
     for row in range(rows):
         for j in range(number):
-            squares[j] += precision * responses[row, j] ** 2
+            sums[size + 1, j] += responses[row, j] * responses[row, j]
         for i in range(size + 1):
-            scaled = precision * errors[i, row]
+            scaled = np.float32(precision * errors[i, row])
             for j in range(number):
-                products[i, j] += scaled * responses[row, j]
+                sums[i, j] += scaled * responses[row, j]
     for j in range(number):
+        squares, variance = precision * sums[size + 1, j], target.spread[SHARED + candidates.inputs[j]] ** 2
         for i in range(size):
-            for k in range(i):
-                products[i, j] -= factor[i, k] * products[k, j]
-            products[i, j] /= factor[i, i]
-            squares[j] -= products[i, j] ** 2
-        variance = target.spread[SHARED + j] ** 2
-        curvature = max(squares[j], 0.0) + 1 / variance
-        weight = products[size, j] / curvature
-        gain = (weight * products[size, j] - math.log(curvature * variance)) / 2
+            squares -= float(sums[i, j]) ** 2
+        curvature = max(squares, _ROUNDING * precision * sums[size + 1, j]) + 1 / variance
+        weight = sums[size, j] / curvature
+        gain = (weight * sums[size, j] - math.log(curvature * variance)) / 2
         out[0, j], out[1, j], out[2, j] = gain, weight, 1 / curvature
 
 

@@ -35,7 +35,7 @@ def draw_laws(fit: SparseFit, draws: int, rng: np.random.Generator) -> list[Draw
     state, streams = fit.last, rng.spawn(len(fit.inclusion))
 
     def draw(index: int) -> Drawn:
-        posteriors, inclusion = [each.posteriors[index] for each in fit.rounds], fit.inclusion[index]
+        posteriors, inclusion = [each[index] for each in fit.rounds], fit.inclusion[index]
         target, stream = state.target(state.nodes[index]), streams[index]
         estimate = Laws.of([_nearest_law(posteriors[-1], inclusion > 0.5)]).fitted(target)[0]
         if not draws:

@@ -13,6 +13,7 @@ from netcourse.methods.sparse.direction import Direction, direction
 from netcourse.methods.sparse.effects import COURSE_GAIN
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.rounds import Round
+from netcourse.methods.sparse.search import Posterior
 from netcourse.methods.sparse.tuning import Tuning
 
 _WIDEST_LOGS = 40.0  # logarithms that span more are not those of levels
@@ -20,24 +21,22 @@ _WIDEST_LOGS = 40.0  # logarithms that span more are not those of levels
 
 @dataclass(frozen=True, eq=False)
 class SparseFit:
-    """The last rounds of a fit.
+    """The last round of a fit.
 
     Attributes:
+        rounds: Each target's posterior in the rounds that are averaged.
         change: The share of the edges' total probability that the very last round moved in their average. It is 0 if
             the rounds were cut short, because they could show no more.
     """
 
-    rounds: list[Round]
-    change: float
-
-    @property
-    def last(self) -> Round:
-        return self.rounds[-1]
+    last: Round
+    rounds: list[list[Posterior]]
+    change: float = 0
 
     @cached_property
     def inclusion(self) -> Floats:
         """The probability that each input acts, shape (targets, inputs)."""
-        return np.asarray(np.mean([state.inclusion for state in self.rounds], axis=0))
+        return np.array([np.mean([each.inclusion for each in own], axis=0) for own in zip(*self.rounds, strict=True)])
 
     @cached_property
     def explaining(self) -> Floats:
@@ -104,7 +103,8 @@ def _with_effects_if_needed(state: Round) -> Round:
 
 def run_briefly(state: Round) -> SparseFit:
     """Enough rounds to see which edges stand out."""
-    return SparseFit([_with_effects_if_needed(state).reshaped().searched(state.tuning.visits // 2)], 0)
+    state = _with_effects_if_needed(state).reshaped().searched(state.tuning.visits // 2)
+    return SparseFit(state, [state.posteriors])
 
 
 def without_rejected(fit: SparseFit) -> SparseFit:
@@ -127,18 +127,20 @@ def without_rejected(fit: SparseFit) -> SparseFit:
 def run_rounds(state: Round) -> SparseFit:
     """Until the average of the last rounds settles."""
     tuning, size = state.tuning, state.grid.nodes
-    rounds = [_with_effects_if_needed(state)]
+    state = _with_effects_if_needed(state)
+    rounds = [state.posteriors]
     fewest = tuning.averaged_rounds + tuning.spare_rounds * (size <= tuning.small)
     most = fewest + tuning.spare_rounds
     for done in range(1, most + 1):
         report_progress("Searching for regulators", done - 1, most)
-        rounds.append(rounds[-1].reshaped().searched(tuning.visits))
-        oldest, newest = rounds[0].inclusion[:, :size], rounds[-1].inclusion[:, :size]
+        state = state.reshaped().searched(tuning.visits)
+        rounds.append(state.posteriors)
+        oldest, newest = np.array([each.inclusion[:size] for each in rounds[0]]), state.inclusion[:, :size]
         change = float(np.abs(newest - oldest).sum() / tuning.averaged_rounds / (newest.sum() + 1))
         rounds = rounds[-tuning.averaged_rounds :]
-        if rounds[-1].too_fast and done > 1:
+        if state.too_fast and done > 1:
             change = 0
         if change == 0 or (done >= fewest and change < tuning.settled):
             break
     report_progress("Searching for regulators", most, most)
-    return SparseFit(rounds, change)
+    return SparseFit(state, rounds, change)

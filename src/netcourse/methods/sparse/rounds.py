@@ -1,8 +1,9 @@
 """Alternates between each target's rate laws, the nodes' hidden paths, and what all targets share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import batched, chain
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from netcourse.core.arrays import Floats, Ints
 from netcourse.core.knowledge import EdgePrior
 from netcourse.core.parallel import thread_map
 from netcourse.methods.kernels.neighbours import CERTAIN
-from netcourse.methods.kernels.sigmoid import LOG_RATE, Target
+from netcourse.methods.kernels.sigmoid import LOG_RATE, Candidates, Target
 from netcourse.methods.sparse.climbing import climbed
 from netcourse.methods.sparse.effects import (
     BASELINE,
@@ -31,6 +32,7 @@ from netcourse.methods.sparse.tuning import Tuning
 from netcourse.methods.sparse.wiring import Wiring
 
 _NAMED = BASELINE, BATCH_GAIN
+_SHARES = 32  # of the nodes, for the threads; each needs a copy of the inputs
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,17 +150,23 @@ class Round:
         view = replace(self, nodes=sharpened)
         errors = np.array([node.variance for node in sharpened]) * view.input_slopes**2
         variances = transfer.stacked(layout, errors, 0 * transfer.effects, errors)
-        candidates = view.inputs[: layout.own.start].T.copy()
+        possible = (self.wiring.log_odds > -np.inf).any(axis=0) & (regulated | (layout.node_of < 0))
+        candidates = Candidates.of(view.inputs, possible[: layout.own.start])
         targets, sources = np.array([hint[:2] for hint in self.hints], int).reshape(-1, 2).T
         if transfer.passed_on:
             apart += transfer.passed_on * (np.array([n.residual + n.path for n in self.nodes])[sources] - apart)
         apart = transfer.bent(transfer.seen(apart, sources), sources)
 
-        def update(node: Node) -> Node:
-            inputs, own = view.inputs, targets == node.index
-            if own.any():
-                inputs = inputs.copy()
+        def update_all(nodes: Sequence[Node]) -> list[Node]:
+            inputs, updated = view.inputs.copy(), []
+            for node in nodes:
+                own = np.flatnonzero(targets == node.index)
                 inputs[sources[own]] = apart[own]
+                updated.append(update(node, inputs))
+                inputs[sources[own]] = view.inputs[sources[own]]
+            return updated
+
+        def update(node: Node, inputs: Floats) -> Node:
             odds = self.wiring.odds(node.index)
             required = tuple(np.flatnonzero(odds.each >= CERTAIN).tolist())
             if not regulated:
@@ -169,7 +177,8 @@ class Round:
             posterior = search(self.target(node, inputs), candidates, odds, seeds, visits)
             return node.updated(posterior, inputs, variances, self.priors, tuning)
 
-        nodes, loading = unloaded(thread_map(update, self.nodes), self.loading, regulated, tuning)
+        shares = thread_map(update_all, list(batched(self.nodes, 1 + len(self.nodes) // _SHARES, strict=False)))
+        nodes, loading = unloaded(list(chain(*shares)), self.loading, regulated, tuning)
         state = replace(self, nodes=nodes, priors=self._pooled(nodes), loading=loading)
         if not regulated:
             # Without its regulators a node looks slow, since it keeps its distance from the mean. That is not pooled.

@@ -7,7 +7,7 @@ import numpy as np
 
 from netcourse.core.arrays import Floats, Ints
 from netcourse.methods.kernels.neighbours import CERTAIN, MOST_ADDED, Odds, Tried, explore
-from netcourse.methods.kernels.sigmoid import SHARED, Target, fit_set
+from netcourse.methods.kernels.sigmoid import SHARED, Candidates, Target, fit_set
 
 MOST_INPUTS = 10
 """The most inputs that a target has beside its required ones."""
@@ -68,30 +68,31 @@ class Posterior(NamedTuple):
     explored: float
 
 
-def search(target: Target, candidates: Floats, odds: Odds, seeds: Iterable[Laws], visits: int) -> Posterior:
+def search(target: Target, candidates: Candidates, odds: Odds, seeds: Iterable[Laws], visits: int) -> Posterior:
     """Fit the seeds, and then up to `visits` times the neighbours of the best set that has not been visited.
 
     Args:
-        candidates: The first inputs with the shape (points, inputs). They are screened, and only the most promising
-            are fitted. A later input that is allowed is fitted with the best sets.
+        candidates: They are screened, and only the most promising are fitted. An allowed input that follows the last
+            of them is fitted with the best sets.
         seeds: Each must hold the required inputs.
     """
-    number, width = candidates.shape[1], MOST_INPUTS + 1 + np.count_nonzero(odds.each >= CERTAIN)
-    rows = 2 + _MOST_LEADING + visits * (width + MOST_ADDED + np.count_nonzero(odds.each[number:] > -np.inf))
+    inputs, width = candidates.inputs, MOST_INPUTS + 1 + np.count_nonzero(odds.each >= CERTAIN)
+    later = np.count_nonzero(odds.each[inputs.max(initial=-1) + 1 :] > -np.inf)
+    rows = 2 + _MOST_LEADING + visits * (width + MOST_ADDED + later)
     sets, modes, scores, count = np.full((rows, width), -1), np.zeros((rows, SHARED + width)), np.empty(rows), 0
     for own, start in seeds:
         place, count = slice(count, count + len(own)), count + len(own)
         sets[place, : own.shape[1]], modes[place, : start.shape[1]] = own, start
-    visited, passed_over = np.full(visits, -1), np.full((visits, number), -np.inf)
+    visited, passed_over = np.full(visits, -1), np.full((visits, len(inputs)), -np.inf)
     count = explore(target, candidates, odds, count, Tried(sets, modes, scores, visited, passed_over))
 
     visited, top = visited[visited >= 0], scores[:count].max()
     shares, others = np.exp(scores[:count] - top), np.exp(passed_over[: len(visited)] - top)
     lacking = (sets[:count, 0] < 0) | (sets[:count, 0] >= odds.nodes)
-    unregulated = shares @ lacking + lacking[visited] @ others[:, odds.nodes :].sum(axis=1)
+    unregulated = shares @ lacking + lacking[visited] @ others[:, inputs >= odds.nodes].sum(axis=1)
     weights = shares + np.bincount(visited, others.sum(axis=1), count)
     inclusion = np.bincount(sets[:count].ravel() + 1, np.repeat(weights, width), len(odds.each) + 1)[1:]
-    inclusion[:number] += others.sum(axis=0)
+    inclusion[inputs] += others.sum(axis=0)
     total, explored = weights.sum(), float(shares[visited].sum() / shares.sum())
 
     order = np.argsort(-shares, kind="stable")

@@ -6,7 +6,7 @@ import numpy as np
 
 from netcourse.core.arrays import Floats, Ints
 from netcourse.core.parallel import thread_map
-from netcourse.methods.kernels.sigmoid import HIGH, LOG_RATE, LOW, screen
+from netcourse.methods.kernels.sigmoid import HIGH, LOG_RATE, LOW, Candidates, screen
 from netcourse.methods.sparse.draws import Drawn
 from netcourse.methods.sparse.node import activity
 from netcourse.methods.sparse.rounds import Round
@@ -36,7 +36,8 @@ def edge_weights(state: Round, drawn: list[Drawn]) -> Weights:
     grid, contexts = state.grid, len(state.grid.data.contexts)
     contexts *= 1 < contexts <= _MOST_BY_CONTEXT / grid.nodes**2
     groups = np.vstack([np.ones(len(grid.times)), grid.context == np.arange(contexts)[:, np.newaxis]])
-    summary, candidates = np.zeros((3 + contexts, grid.nodes, grid.nodes)), state.inputs[: grid.nodes].T.copy()
+    summary = np.zeros((3 + contexts, grid.nodes, grid.nodes))
+    candidates = Candidates.of(state.inputs, state.wiring.known.allowed.any(axis=0))
 
     def summarise(target: int) -> None:
         states = groups * (grid.seen[target] if grid.seen[target].any() else grid.sampled)
@@ -84,10 +85,11 @@ def _derivatives(state: Round, target: int, laws: Laws, states: Floats) -> tuple
     return sources, states @ by_term @ (nodes[..., np.newaxis] == sources) - decay
 
 
-def _if_added(state: Round, target: int, estimate: Laws, states: Floats, candidates: Floats) -> Floats:
+def _if_added(state: Round, target: int, estimate: Laws, states: Floats, candidates: Candidates) -> Floats:
     """The interval that each source would get if it alone were added to the law, shape (2, sources)."""
-    screened = np.empty((3, state.grid.nodes))
-    screen(state.target(state.nodes[target]), estimate.sets[0], estimate.parameters[0], candidates, screened)
+    found, screened = np.empty((3, len(candidates.inputs))), np.zeros((3, state.grid.nodes))
+    screen(state.target(state.nodes[target]), estimate.sets[0], estimate.parameters[0], candidates, found)
+    screened[:, candidates.inputs] = found
     effect = state.input_slopes @ (states * _gains(state, estimate)[0][0])
     middle, reach = effect * screened[1], _REACH * np.abs(effect) * np.sqrt(screened[2])
     return np.where(state.wiring.known.allowed[target], [middle - reach, middle + reach], 0)
