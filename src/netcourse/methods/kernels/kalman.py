@@ -17,7 +17,6 @@ SCALE_FREEDOM = 6.0
 """Where the errors' common scale is integrated out, the filter's variances count for this many values."""
 
 _ATTEMPTS = 12  # for each part of the law
-_FINE = 0.1  # a part is settled once its moves are this small
 _HOPELESS = 12.0  # in log evidence, below the best
 
 
@@ -161,8 +160,6 @@ def fit_noise(
         moves[k] = 0.4
     for attempt in range(_ATTEMPTS * len(law)):
         k = attempt % len(law)
-        if abs(moves[k]) < _FINE:
-            continue
         previous = law[k]
         law[k] = max(previous + moves[k] * (attempt > 0), LEAST_NOISE)
         cost = evaluate(node, law, patterns, filtered, whitener)

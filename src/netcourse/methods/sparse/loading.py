@@ -74,13 +74,13 @@ def unloaded(nodes: list[Node], previous: Floats, regulated: bool, tuning: Tunin
 
 
 def _solved(covariance: Floats, precision: Floats, pull: Floats) -> tuple[Floats, Floats]:
-    """The posterior mean in each stretch, and the matrix whose determinant is the prior's volume over the posterior's."""
+    """The posterior mean in each stretch, and the prior's covariance over the posterior's."""
     system = np.eye(len(covariance)) + covariance @ precision
     return np.linalg.solve(system, covariance @ pull[..., np.newaxis])[..., 0], system
 
 
 def _batch_factors(batches: Floats, covariance: Floats, precision: Floats, pull: Floats, spread: float) -> Floats:
-    """The log factor of each batch, by generalised least squares. `batches` has the shape (stretches, samples, batches)."""
+    """The log factor of each batch, by generalised least squares. The last axis of `batches` is theirs."""
     weighted = np.linalg.solve(np.eye(len(covariance)) + covariance @ precision, batches).mT
     information = (weighted @ precision @ batches).sum(axis=0) + np.eye(batches.shape[2]) / spread**2
     return np.linalg.solve(information, np.matvec(weighted, pull).sum(axis=0))
