@@ -100,17 +100,14 @@ def compared():
     return pd.concat(differences(netcourse.infer(data, checks=False), truth) for data, truth in cases)
 
 
-@pytest.mark.xfail(reason="some differences over 0.9 are false")
 def test_edges_that_compare_is_sure_of_do_differ(compared):
     assert compared.query("probability > 0.9")["differs"].mean() >= 0.85
 
 
-@pytest.mark.xfail(reason="an edge that half of the lines lack is often missed")
 def test_compare_is_sure_of_half_of_the_differences(compared):
     assert (compared.query("differs")["probability"] > 0.9).mean() >= 0.5
 
 
-@pytest.mark.xfail(reason="an absent edge can get a large weight of the opposite sign")
 def test_an_edge_is_weaker_in_the_line_that_lacks_it(lines):
     table = differences(*lines[:2]).query("differs and probability > 0.5")
     assert len(table) and table.eval("(abs(weight_a) < abs(weight_b)) == (true_a == 0)").all()

@@ -55,7 +55,7 @@ def test_a_faulty_request_is_explained_and_writes_nothing(run, tmp_path, name, a
 
 def test_the_commands_speak_of_drugs_doses_and_lines(run, tmp_path):
     network = cascade()
-    network.by_context.departs[1, 2, 1], network.by_context.weight[1, 2, 1] = 0.95, 0
+    network.by_context.differs[[0, 1, 1, 2], [1, 0, 2, 1], 2, 1], network.by_context.weight[1, 2, 1] = 0.95, 0
     save(network, tmp_path / RECORD)
     run("predict", "--block ERK=0.5 --treat EGF --treat MEKi=2 --context MCF7")
     expected = network.predict(block={"ERK": 0.5}, treat={"EGF": 1, "MEKi": 2}, context="MCF7").table

@@ -49,8 +49,8 @@ def study(made_up):
     linked[2, 4] = linked[4, 2] = 0.81
     lower, upper = network.lower.copy(), network.upper.copy()
     lower[1, 0], upper[1, 0] = -0.01, 0.2
-    departs = np.zeros((2, 5, 5))
-    departs[1, 3, 2] = 0.97
+    differs = np.zeros((2, 2, 5, 5))
+    differs[[0, 1], [1, 0], 3, 2] = 0.97
     courses = (
         replace(course, context=["BT20", "MCF7"][number % 2], treatments={"trametinib": np.full(6, number // 2)})
         for number, course in enumerate(network.data.courses)
@@ -62,7 +62,7 @@ def study(made_up):
         linked=linked,
         data=replace(network.data, courses=tuple(courses), targets={"trametinib": ("MEK",)}),
         dynamics=None,
-        by_context=ContextEdges(np.array([network.weight, 3 * network.weight]), np.array([network.score] * 2), departs),
+        by_context=ContextEdges(np.array([network.weight, 3 * network.weight]), np.array([network.score] * 2), differs),
         reality_checks=(
             Check("variation explained", 0.8, "pass", "It explains 80 %."),
             Check("held-out error", 1.1, "fail", "Add experiments."),

@@ -65,16 +65,13 @@ def test_a_method_s_note_is_no_warning(study):
     assert verdict(noted).tone == "good" and findings(noted) == [("note", note.sentence)]
 
 
-def test_two_contexts_differ_as_compare_says_even_if_either_may_be_the_odd_one(study):
-    departs = np.zeros((2, 5, 5))
-    departs[:, 3, 2] = 0.48
-    split = replace(study, by_context=replace(study.by_context, departs=departs))
-    (found,), first = differences(split), compare(split, "MCF7", "BT20").iloc[0]
+def test_two_contexts_differ_as_compare_says(study):
+    (found,), first = differences(study), compare(study, "MCF7", "BT20").iloc[0]
     assert found.context == "MCF7" and [found.weight, found.elsewhere, found.probability] == first[2:].tolist()
 
 
 def test_contexts_that_were_pooled_are_not_said_to_be_alike(study):
-    pooled = replace(study, by_context=replace(study.by_context, departs=np.full((2, 5, 5), np.nan)))
+    pooled = replace(study, by_context=replace(study.by_context, differs=np.full((1, 1, 5, 5), np.nan)))
     assert "too many to look for differences" in context_fate(pooled) and differences(pooled) == []
 
 
@@ -128,9 +125,9 @@ def test_no_sign_is_given_where_the_interval_spans_zero(study, capsys, tmp_path)
 
 
 def test_nor_in_a_context_whose_weight_has_no_interval_of_its_own(study, capsys, tmp_path):
-    departs = np.zeros((2, 5, 5))
-    departs[1, 1, 0] = 0.97
-    unsure = replace(study, by_context=replace(study.by_context, departs=departs))
+    differs = np.zeros((2, 2, 5, 5))
+    differs[[0, 1], [1, 0], 1, 0] = 0.97
+    unsure = replace(study, by_context=replace(study.by_context, differs=differs))
     say_result(unsure, tmp_path)
     assert "AKT to ERK MCF7 sign unknown sign unknown 0.970" in " ".join(capsys.readouterr().out.split())
     assert network_payload(unsure)["differences"]["weight"] == [None]

@@ -26,16 +26,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class ContextEdges:
-    """Arrays of shape (contexts, targets, sources), in the order of `TimeCourses.contexts`.
+    """The edges within contexts, in the order of `TimeCourses.contexts`.
 
     Attributes:
-        weight, score: As in `Network`, within each context.
-        departs: The probability that a context has a weight of its own, and not the one that the others share.
+        weight, score: As in `Network`, with the shape (contexts, targets, sources).
+        differs: The probability that an edge differs between two, with the shape (contexts, contexts, targets,
+            sources). If they are too many to tell apart, it is NaN and its first two axes have the length 1.
     """
 
     weight: Floats
     score: Floats
-    departs: Floats
+    differs: Floats
 
 
 @dataclass(frozen=True, eq=False)

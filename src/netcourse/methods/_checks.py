@@ -98,7 +98,7 @@ def _attempt(refit: Refit, data: TimeCourses, known: EdgePrior) -> Network | Non
 def _with_scores(network: Network, score: Floats, checks: tuple[Check, ...]) -> Network:
     if edges := network.by_context:
         kept = np.divide(score, network.score, where=network.score > 0, out=np.ones_like(score))
-        edges = replace(edges, score=edges.score * kept, departs=edges.departs * kept)
+        edges = replace(edges, score=edges.score * kept, differs=edges.differs * kept)
     return replace(network, score=score, called=network.called & (score > 0.5), by_context=edges, reality_checks=checks)
 
 

@@ -68,7 +68,7 @@ def simulate(
 
     targets = {f"anti-{name}": (name,) for name in names} if targets_stated and not knockdowns else {}
     data = TimeCourses(names, tuple(course for line in range(lines) for course in courses(line)), targets=targets)
-    by_context = ContextEdges(weights, (weights != 0).astype(float), (weights != shared).astype(float))
+    by_context = ContextEdges(weights, 1.0 * (weights != 0), 1.0 * (weights != weights[:, np.newaxis]))
     truth = Network.of(names, called=shared != 0, weight=shared)
     return Simulation(data, replace(truth, by_context=by_context if lines > 1 else None))
 

@@ -7,8 +7,6 @@ from netcourse.core.arrays import Floats
 from netcourse.core.errors import InputError, unknown
 from netcourse.core.network import ContextEdges, Network
 
-_CLEAR = 2 / 3  # of its largest weight; a flaw of the rate law can change an edge by less
-
 
 def compare(network: Network, a: str, b: str) -> pd.DataFrame:
     """The probability that each edge differs between two contexts that were fitted together.
@@ -33,15 +31,9 @@ def compare(network: Network, a: str, b: str) -> pd.DataFrame:
 
 
 def difference_probability(network: Network, a: str, b: str) -> Floats:
-    """Shape (targets, sources). An edge differs if either context departs from the weight that the others share.
-
-    Where there are only two, each departs from the other, so the events are taken to exclude each other. The
-    probability falls where the two weights are close, as when both contexts depart alike from the rest.
-    """
+    """Shape (targets, sources), and NaN if the fit pooled its contexts."""
     edges, first, second = _contexts(network, a, b)
-    apart, clear = np.abs(edges.weight[first] - edges.weight[second]), _CLEAR * np.abs(edges.weight).max(axis=0)
-    unlike = np.minimum(np.divide(apart, clear, where=clear > 0, out=np.ones_like(apart)), 1)
-    return np.asarray(np.minimum(edges.departs[first] + edges.departs[second], 1) * unlike)
+    return np.broadcast_to(edges.differs, (len(edges.weight), *edges.weight.shape))[first, second]
 
 
 def _contexts(network: Network, a: str, b: str) -> tuple[ContextEdges, int, int]:

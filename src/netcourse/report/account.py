@@ -12,9 +12,8 @@ from netcourse.core.courses import TimeCourses
 from netcourse.core.network import Network
 from netcourse.core.wording import counted, listed
 from netcourse.io.graphs import called_edges, interaction, signs
-from netcourse.planning.comparison import difference_probability
 
-_DEPARTS = 0.5
+_DIFFERS = 0.5
 _MEASURES = {
     "variation explained": "median share of a node's variation explained, {value:.2f}",
     "held-out error": "error on withheld data relative to the best naive guess, {value:.2f}",
@@ -156,15 +155,18 @@ def differences(network: Network) -> list[Difference]:
     """The edges that probably have a weight of their own in some context, the likeliest first."""
     if (within := network.by_context) is None or network.data is None:
         return []
-    contexts, departs = network.data.contexts, within.departs
-    if len(contexts) == 2:  # either may be the one that departs, so the evidence is shared between them
-        stronger = np.arange(2)[:, np.newaxis, np.newaxis] == np.abs(within.weight).argmax(axis=0)
-        departs = stronger * difference_probability(network, *contexts)
-    found, sign = [], signs(network)
-    for context, target, source in np.argwhere((departs > _DEPARTS) & ~np.eye(len(network.names), dtype=bool)).tolist():
-        at, others = (context, target, source), np.delete(within.weight[:, target, source], context)
-        weights = (within.weight[at], others.mean()) if sign[target, source] else (np.nan, np.nan)
-        found.append(Difference(source, target, contexts[context], departs[at], within.score[at], *weights))
+    found, sign, contexts = [], signs(network), network.data.contexts
+    likely = (within.differs > _DIFFERS).any(axis=(0, 1)) & ~np.eye(len(network.names), dtype=bool)
+    for target, source in np.argwhere(likely).tolist():
+        differs, weight = within.differs[..., target, source], within.weight[:, target, source]
+        # The usual context is like most others. Between equal groups, it is the one in which the edge is weakest.
+        usual = np.lexsort([np.abs(weight), (differs > _DIFFERS).sum(axis=1)])[0]
+        usual = usual if differs[usual].max() > _DIFFERS else differs.max(axis=1).argmax()
+        odd = differs[usual] > _DIFFERS
+        for context in np.flatnonzero(odd).tolist():
+            weights = (weight[context], weight[~odd].mean()) if sign[target, source] else (np.nan, np.nan)
+            numbers = differs[usual, context], within.score[context, target, source], *weights
+            found.append(Difference(source, target, contexts[context], *numbers))
     return sorted(found, key=lambda difference: -difference.probability)
 
 
@@ -175,7 +177,7 @@ def context_fate(network: Network) -> str:
     contexts = network.data.contexts
     named = " and ".join(contexts) if len(contexts) == 2 else listed(contexts)
     shared = f"The network covers {named} together, with average weights."
-    if np.isnan(within.departs).all():
+    if np.isnan(within.differs).all():
         return (
             f"{shared} They are too many to look for differences. To compare a few, infer a network from those alone."
         )

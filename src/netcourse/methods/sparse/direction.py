@@ -92,24 +92,24 @@ def _evidence(
     """In the best rate law that holds each source: first as it was fitted, then by each explanation undisturbed."""
     grid, posterior = state.grid, state.posteriors[node.index]
     evidence, target = np.zeros((len(sources), 1 + len(_EXPLANATIONS))), state.target(node)
+    held, scope = state.layout.source_of[posterior.laws.sets], state.layout.scope
     for row, source in zip(evidence, sources.tolist(), strict=True):
-        if not (ranks := np.nonzero(posterior.laws.sets == source)[0]).size:
+        if not (ranks := np.nonzero(held == source)[0]).size:
             continue
-        members, mode = posterior.laws.law(int(ranks[0]))
-        path, place = undisturbed[source], members.index(source)
+        (members, mode), path = posterior.laws.law(int(ranks[0])), undisturbed[source]
+        places = np.flatnonzero(held[ranks[0]] == source)
+        scopes = scope[np.array(members)[places], np.newaxis]
         middle, rise = (path[grid.following] + path) / 2, path[grid.following] - path
         # A first-order response trails its input by this share of a step's rise, so such a lead undoes it.
         own, theirs = (1 / -np.expm1(-n.rate * (grid.steps + 1e-9)) - 0.5 for n in (node, state.nodes[source]))
         leads = [middle + lead * rise for lead in (own, theirs, own + theirs)]
-        inputs = np.vstack([state.inputs[list(members)], plain[source], *leads, stimulated[source]])
-        places = [*members, *[source] * len(_EXPLANATIONS)]
-        spread = np.append(target.spread[:SHARED], target.spread[SHARED:][places])
-        narrowed = target._replace(inputs=inputs, spread=spread, signs=np.zeros(len(inputs)))
-        sets = [
-            (*range(place), swapped, *range(place + 1, len(members)))
-            for swapped in (place, *range(len(members), len(inputs)))
-        ]
-        row[:] = Laws.of([(each, mode) for each in sets]).fitted(narrowed)[1]
+        spread = np.append(target.spread[:SHARED], target.spread[SHARED:][list(members)])
+        narrowed = target._replace(inputs=state.inputs[list(members)], spread=spread, signs=np.zeros(len(members)))
+        law = Laws.of([(tuple(range(len(members))), mode)])
+        row[0] = law.fitted(narrowed)[1][0]
+        for column, rival in enumerate([plain[source], *leads, stimulated[source]], 1):
+            narrowed.inputs[places] = rival * ((scopes < 0) | (scopes == grid.context))
+            row[column] = law.fitted(narrowed)[1][0]
     return evidence
 
 

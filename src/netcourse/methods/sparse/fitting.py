@@ -42,8 +42,13 @@ class SparseFit:
     def explaining(self) -> Floats:
         """The probability that a source explains a target in any context, shape (targets, sources)."""
         layout = self.last.layout
-        departures = self.inclusion[:, layout.departures].reshape(layout.nodes, layout.contexts, layout.nodes)
-        return np.asarray(1 - (1 - self.inclusion[:, : layout.nodes]) * (1 - departures.max(axis=1, initial=0)))
+        only_within = np.zeros((layout.nodes, layout.nodes))
+        for posteriors in self.rounds if layout.contexts else ():
+            for row, posterior in zip(only_within, posteriors, strict=True):
+                sets = posterior.laws.sets[..., np.newaxis]
+                held = (layout.source_of[sets] == np.arange(layout.nodes)).any(axis=1)
+                row += posterior.shares @ (held & ~(sets == np.arange(layout.nodes)).any(axis=1))
+        return np.minimum(self.inclusion[:, : layout.nodes] + only_within / len(self.rounds), 1)
 
     @cached_property
     def direction(self) -> Direction:

@@ -56,6 +56,11 @@ class Layout(NamedTuple):
         return np.concatenate([nodes, np.full(self.doses, -1), np.tile(nodes, self.contexts + 1)])
 
     @property
+    def source_of(self) -> Ints:
+        """`node_of`, with -1 also for a node's input to itself, and for the -1 that pads a set."""
+        return np.append(self.node_of[: self.own.start], np.full(self.nodes, -1))
+
+    @property
     def scope(self) -> Ints:
         """The only context in which each input acts, or -1 for all."""
         scope = np.full(self.size, -1)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from netcourse.core.arrays import Floats
 from netcourse.core.findings import UNSETTLED
-from netcourse.core.network import ContextEdges, Network
+from netcourse.core.network import Network
+from netcourse.methods.sparse.contexts import context_edges
 from netcourse.methods.sparse.draws import draw_laws
 from netcourse.methods.sparse.dynamics import as_dynamics
 from netcourse.methods.sparse.fitting import SparseFit, unidentified, without_rejected
@@ -19,7 +19,7 @@ _LOADING_PARTS = "loading of a sample", "loading of a course", "drift of the loa
 
 
 def as_network(fit: SparseFit, draws: int, rng: np.random.Generator) -> Network:
-    """On the fitted scale. Without draws there are no intervals, and the weights are those of the best laws."""
+    """On the fitted scale. Without draws there are no intervals or contexts, and weights are the best laws'."""
     state, scores, drawn = fit.last, edge_scores(fit), draw_laws(fit, draws, rng)
     grid, known = state.grid, state.wiring.known
     weights, model = edge_weights(state, drawn), without_rejected(fit)
@@ -45,18 +45,8 @@ def as_network(fit: SparseFit, draws: int, rng: np.random.Generator) -> Network:
         dynamics=dynamics,
         findings=[] if settled else [UNSETTLED],
     )
-    by_context = _by_context(fit, score, weights.by_context) if len(weights.by_context) else None
+    by_context = context_edges(fit, score, weights.by_context) if len(weights.by_context) and draws else None
     return replace(network, linked=scores.linked, by_context=by_context, data=grid.data)
-
-
-def _by_context(fit: SparseFit, score: Floats, weight: Floats) -> ContextEdges:
-    layout = fit.last.layout
-    if not layout.contexts:
-        return ContextEdges(weight, score + 0 * weight, np.full(weight.shape, np.nan))
-    departs = fit.inclusion[:, layout.departures].reshape(layout.nodes, layout.contexts, layout.nodes).swapaxes(0, 1)
-    explains = 1 - (1 - fit.inclusion[:, : layout.nodes]) * (1 - departs)
-    shares = np.divide(explains, fit.explaining, where=explains > 0, out=1 + 0 * weight)
-    return ContextEdges(weight, score * shares, departs * fit.direction.causal)
 
 
 def _diagnostics(fit: SparseFit) -> dict[str, Any]:

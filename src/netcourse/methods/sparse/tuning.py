@@ -35,6 +35,8 @@ class Tuning:
             and that an edge has a weight of its own in a context.
         departure_credit: The departures' worth of evidence for that last chance.
         shared_odds, departed_odds: How much likelier an edge is to depart if it is shared, or departs elsewhere.
+        differing_shares: The shares of edges that may differ between contexts, all equally likely before the data.
+        absent_share: Of the edges that differ, those that some contexts lack altogether.
         log_lead: The log likelihood a value by which logarithms must beat levels.
         input_cost: In log evidence, when a fit with gains is compared with one that has more edges instead.
         absent_credit: The nodes' worth of evidence that a random effect is absent.
@@ -105,6 +107,8 @@ class Tuning:
     departure_credit: float = 5.0
     shared_odds: float = 10.0
     departed_odds: float = 50.0
+    differing_shares: tuple[float, ...] = (0.02, 0.05, 0.1, 0.2, 0.4)
+    absent_share: float = 0.7
 
     log_lead: float = 0.3
     first_gain: float = 0.1

@@ -66,16 +66,16 @@ def _widened(state: Round, lower: Floats, upper: Floats) -> tuple[Floats, Floats
     return np.minimum(lower * factor, lower / factor) - unseen, np.maximum(upper * factor, upper / factor) + unseen
 
 
-def _gains(state: Round, laws: Laws) -> tuple[Floats, Floats]:
+def index_gains(laws: Laws, inputs: Floats) -> tuple[Floats, Floats]:
     """The rate's derivative by the sigmoid's index (laws, points), and the index's by each term's input."""
-    active, by_input = activity(*laws, state.inputs)
+    active, by_input = activity(*laws, inputs)
     size = np.exp(laws.parameters[:, LOG_RATE]) * (laws.parameters[:, HIGH] - laws.parameters[:, LOW])
     return size[:, np.newaxis] * active * (1 - active), by_input
 
 
 def _derivatives(state: Round, target: int, laws: Laws, states: Floats) -> tuple[Ints, Floats]:
     """The sources that occur, and each law's derivatives averaged by each row of `states`: (laws, rows, sources)."""
-    gains, by_input = _gains(state, laws)
+    gains, by_input = index_gains(laws, state.inputs)
     nodes, scope = np.where(laws.sets >= 0, state.layout.node_of[laws.sets], -1), state.layout.scope[laws.sets]
     by_term = gains[..., np.newaxis] * by_input * state.input_slopes[nodes].mT
     if (scope >= 0).any():
@@ -90,6 +90,6 @@ def _if_added(state: Round, target: int, estimate: Laws, states: Floats, candida
     found, screened = np.empty((3, len(candidates.inputs))), np.zeros((3, state.grid.nodes))
     screen(state.target(state.nodes[target]), estimate.sets[0], estimate.parameters[0], candidates, found)
     screened[:, candidates.inputs] = found
-    effect = state.input_slopes @ (states * _gains(state, estimate)[0][0])
+    effect = state.input_slopes @ (states * index_gains(estimate, state.inputs)[0][0])
     middle, reach = effect * screened[1], _REACH * np.abs(effect) * np.sqrt(screened[2])
     return np.where(state.wiring.known.allowed[target], [middle - reach, middle + reach], 0)
