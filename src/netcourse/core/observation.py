@@ -12,6 +12,7 @@ from netcourse.core.dynamics import noise_variance
 from netcourse.core.errors import InputError
 from netcourse.core.noise_law import learn_noise
 
+_CLOSED = 0.05  # the total's standard deviation, over what it would be if the nodes were independent
 _FEWEST_REPEATS = 3  # degrees of freedom a node, below which replicates do not fix its noise
 _STRAY = 6.0  # standard deviations from the median of its replicates
 _COPY_OF_NOISE, _COPY_OF_SPREAD = 0.3, 0.05  # copies differ by less than these shares of either variance
@@ -94,6 +95,15 @@ def without_copies(data: TimeCourses) -> TimeCourses:
         courses = list(alike)
         merged += [_as_replicates([courses[k] for k in group]) for group in _copies(courses, spread)]
     return data if len(merged) == len(data.courses) else replace(data, courses=tuple(merged)).canonical()
+
+
+def sums_to_constant(levels: Floats, log: bool) -> bool:
+    """Whether every sample of the levels (samples, nodes) has the same total, so that the true total is unknown."""
+    levels = levels[np.isfinite(levels).all(axis=1)]
+    levels = np.exp2(levels - levels.max(initial=-np.inf)) if log else levels
+    if len(levels) < 2 or levels.min() < 0:
+        return False
+    return bool(levels.sum(axis=1).std() < _CLOSED * np.linalg.norm(levels.std(axis=0)))
 
 
 def _count(values: Floats) -> Ints:

@@ -83,6 +83,7 @@ class Prior:
 
     Attributes:
         place: Where each rate stands in the flattened matrices of `known`, or -1 if it is no edge between two nodes.
+        expected: The shares of each rate's components before the data.
         trust: How far the pathway map is believed, as `EdgePrior.learn_trust` gives it.
         counts: Each rate's latest posterior shares, from which the others learn theirs.
     """
@@ -90,6 +91,7 @@ class Prior:
     kinds: Ints
     known: EdgePrior
     place: Ints
+    expected: Floats
     precision: Floats
     shift: Floats
     counts: Floats
@@ -107,8 +109,9 @@ class Prior:
         kinds = np.append(table.flat[layout.entry], np.full(basal, BASAL))
         place = np.append(places.flat[layout.entry], np.full(basal, -1))
         expected = _EXPECTED[kinds]
+        expected[kinds == EDGE] = _shares(np.clip(1 - TUNING.regulators / max(nodes - 1, 1), *TUNING.absent_shares), 0.5)
         moments = Marginals(expected, _MEANS[kinds], _SPREADS[kinds])
-        return cls(kinds, known, place, 1 / moments.variance, moments.mean / moments.variance, 0 * expected)
+        return cls(kinds, known, place, expected, 1 / moments.variance, moments.mean / moments.variance, 0 * expected)
 
     def of_rates(self, matrix: Floats, otherwise: float = 0) -> Floats:
         """Each rate's entry in a matrix of edges."""
@@ -154,7 +157,7 @@ class Prior:
         """Each rate's shares given all others of its kind. Being 0, the sign and the size are learnt apart."""
         members = self.kinds == np.arange(len(_EXPECTED))[:, np.newaxis]
         others = np.maximum((members @ self.counts)[self.kinds] - self.counts, 0)
-        expected = _EXPECTED[self.kinds]
+        expected = self.expected
         # Many weak estimates could otherwise talk each other into a network with no edges.
         weight = np.clip(others.sum(axis=1) / 4, *TUNING.density_weights)
         zero = (others[:, 0] + weight * expected[:, 0]) / (others.sum(axis=1) + weight)
@@ -182,7 +185,7 @@ class Prior:
         # Far from zero the terms above are huge and nearly equal, so they are taken about the data's own estimate.
         direct = -known * (pull / known - centres) ** 2 / narrowing - np.log(narrowing)
         evidence = np.where(known > 1, direct, evidence) / 2
-        evidence[_EXPECTED[self.kinds] == 0] = -np.inf
+        evidence[self.expected == 0] = -np.inf
         evidence[self._stated == 1, 0] = -np.inf
         means, variances = (centres + pull * spreads) / narrowing, spreads / narrowing
         if (bound := self.required_sign != 0).any():

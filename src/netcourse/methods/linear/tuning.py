@@ -32,6 +32,8 @@ class Tuning:
     ratio_shares: tuple[float, ...] = (0.04, 0.16, 0.34, 0.28, 0.12, 0.06)
     decay_sizes: tuple[float, ...] = (0.5, 1.2, 1.8, 2.3, 2.8, 3.5)  # of η, as `coordinates` defines it
     decay_shares: tuple[float, ...] = (0.03, 0.06, 0.2, 0.43, 0.22, 0.06)
+    regulators: float = 2.5  # how many a node is expected to have
+    absent_shares: tuple[float, float] = (0.35, 0.6)  # the least and the most pairs that are expected to have no edge
     density_weights: tuple[float, float] = (2, 8)  # the least and the most; between them, a quarter of the rates
     sign_weight: float = 4.0
     size_weight: float = 8.0
@@ -51,8 +53,9 @@ class Tuning:
     nuisance_size: float = 0.1  # its typical standard deviation otherwise
     first_nuisance: float = 0.5  # as a share of the noise
     nuisance_damping: float = 0.75
-    assumed_gain: float = 0.15  # the least gain per course and node in the first rounds
-    rounds_with_gains: tuple[int, int] = (2, 8)  # for up to three nodes, which show no sparsity, and for more
+    unknown_total: tuple[float, ...] = (0.35, 0.03, 0, 0, 0.35)  # the least `Nuisances` if the samples are shares
+    assumed_gain: float = 0.25  # the least gain per course and node in the first rounds
+    rounds_with_gains: tuple[int, int] = (2, 10)  # for up to three nodes, which show no sparsity, and for more
     usual_outliers: float = 1e-3
     most_outliers: float = 0.05
     least_outlier_spread: float = 0.05  # a value is judged as if the noise were at least this share of the level

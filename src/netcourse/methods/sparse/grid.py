@@ -8,7 +8,7 @@ import numpy as np
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.courses import TimeCourses
 from netcourse.core.design import under_fraction
-from netcourse.core.observation import sample_means
+from netcourse.core.observation import sample_means, sums_to_constant
 from netcourse.methods.kernels.kalman import delay
 
 _PARTS = 2  # steps from one sample to the next
@@ -16,7 +16,6 @@ _TOP = 0.97  # the quantile of a node that becomes 1
 _FENCE = 1.5  # a spike lies this many times the range of the middle 80 % outside that range
 _MOST_BATCHES = 24
 _FEW_CONTEXTS = 6
-_CLOSED = 0.05  # the total's standard deviation, over what it would be if the nodes were independent
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +122,7 @@ class Grid:
     @cached_property
     def closed(self) -> bool:
         """Whether every sample sums to the same total, so that the true total is unknown."""
-        levels = (self.origin[:, np.newaxis] + self.units[:, np.newaxis] * self.measured)[:, self.sampled]
-        levels = np.exp2(levels - levels.max()) if self.log else levels
-        return bool(levels.min() >= 0 and levels.sum(axis=0).std() < _CLOSED * np.linalg.norm(levels.std(axis=1)))
+        return sums_to_constant(self.origin + self.units * self.measured.T[self.sampled], self.log)
 
     @cached_property
     def starts(self) -> Bools:
