@@ -76,11 +76,15 @@ def knockouts(run: Run) -> Iterator[Measure]:
 
 def coverage(run: Run) -> Iterator[Measure]:
     """Of `bayes` itself, to which `auto` may prefer another fit."""
-    for name, model, nodes in (("sparse, 6 nodes", "sparse-linear", 6), ("dense, 3 nodes", "random-linear", 3)):
+    for name, model, nodes in (
+        ("saturating, 6 nodes", "sparse-sigmoid", 6),
+        ("sparse, 6 nodes", "sparse-linear", 6),
+        ("dense, 3 nodes", "random-linear", 3),
+    ):
         cases = list(simulations(model, run.seeds, (0.1, 0.2), nodes=nodes))
         fits = [(netcourse.infer(data, "bayes", **run.options), truth) for data, truth in cases]
         inside = np.array([(net.lower <= truth.weight) & (truth.weight <= net.upper) for net, truth in fits])
-        exists = np.array([truth.called for _, truth in fits])
+        exists = np.array([truth.weight != 0 for _, truth in fits])
         yield Measure(f"Coverage of bayes' 95 % intervals: {name}", mean(inside.mean(axis=(1, 2))), "nominal 0.95")
         if not exists.all():
             yield Measure(

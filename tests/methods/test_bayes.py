@@ -95,9 +95,9 @@ def test_it_learns_the_targets_of_treatments():
     assert not network.called[candidates(8)].any()
 
 
-@pytest.mark.xfail(reason="an unstated treatment can still pass for an edge")
-def test_treatments_that_were_not_stated_make_no_edges():
-    assert not netcourse.infer(treated(stated=False), "bayes").called[candidates(8)].any()
+@pytest.mark.parametrize("seed", range(3))
+def test_treatments_that_were_not_stated_make_no_edges(seed):
+    assert not netcourse.infer(treated(stated=False, seed=seed), "bayes").called[candidates(8)].any()
 
 
 def test_too_many_nodes_are_refused():

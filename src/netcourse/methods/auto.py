@@ -9,9 +9,10 @@ import numpy as np
 from netcourse.core.courses import TimeCourses
 from netcourse.core.dynamics import noise_variance
 from netcourse.core.errors import InputError
+from netcourse.core.findings import UNSETTLED
 from netcourse.core.knowledge import EdgePrior, Pairs
 from netcourse.core.network import Network
-from netcourse.core.observation import prepared
+from netcourse.core.observation import prepared, sums_to_constant
 from netcourse.core.prediction.courses import ever_inhibited
 from netcourse.core.prediction.validation import error_ratio, on_unseen
 from netcourse.core.resampling import held_back
@@ -83,11 +84,13 @@ def _against_design(data: TimeCourses) -> str:
 
 def _against_fit(linear: Network, known: EdgePrior) -> str:
     """Why a linear fit should not be believed, or nothing."""
-    if any(finding.severity == "warning" for finding in linear.findings):
+    data, faults = linear.model.data, {finding for finding in linear.findings if finding.severity == "warning"}
+    # An unknown total slows a fit down and counts as noise, and bayes makes less of it than a linear model does.
+    closed = sums_to_constant(np.vstack([course.mean for course in data.courses]), data.scale == "log")
+    if faults - ({UNSETTLED} if closed else set()):
         return "a linear model does not fit within the noise, or the data does not fix it"
-    data = linear.model.data
     replicated = all(len(course.values) > 1 for course in data.courses)
-    if replicated or np.median([len(course.times) for course in data.courses]) < _FEWEST_TO_COMPARE:
+    if closed or replicated or np.median([len(course.times) for course in data.courses]) < _FEWEST_TO_COMPARE:
         return ""
     # Without replicates, a linear fit can take its own misfit for noise. A saturating one then finds much less.
     saturating = bayes.rough_fit(prepared(data).on_scale(linear.fitted_scale), known)

@@ -27,7 +27,7 @@ def simulate(
     """dx/dt = rate (expit(W (x - 1/2)) - x), from uniformly random states, reported as 10 x.
 
     Each node has one or two regulators, with either sign and a size uniform on [4, 8]. Rates are uniform on
-    [0.7, 1.3], so that a time unit is about one time constant. True weights are signs.
+    [0.7, 1.3], so that a time unit is about one time constant. A true weight is the mean slope over the samples.
     """
     names, sampled = node_names(nodes), sample_times(points, duration, times)
     weights, rate = np.zeros((nodes, nodes)), rng.uniform(0.7, 1.3, nodes)
@@ -42,4 +42,6 @@ def simulate(
     solved = solve_ivp(rates, (0, sampled[-1]), rng.random(courses * nodes), t_eval=sampled, rtol=1e-7, atol=1e-9)
     levels = FULL_LEVEL * solved.y.reshape(courses, nodes, -1).swapaxes(1, 2)
     drawn = tuple(Course(f"course {n}", sampled, values[np.newaxis].copy()) for n, values in enumerate(levels, 1))
-    return Simulation(TimeCourses(names, drawn), Network.of(names, called=weights != 0, weight=np.sign(weights)))
+    active = expit((levels / FULL_LEVEL - 0.5) @ weights.T)
+    slopes = rate[:, np.newaxis] * (weights * (active * (1 - active)).mean(axis=(0, 1))[:, np.newaxis] - np.eye(nodes))
+    return Simulation(TimeCourses(names, drawn), Network.of(names, called=weights != 0, weight=slopes))

@@ -62,7 +62,9 @@ class Posterior:
         self.leverage = np.where(samples.fitted, min(len(self.parameters) / samples.fitted.sum(), 0.9), 0)
         self.errors = ErrorModel.of(samples, self.residuals, self.leverage, 0.3, seen=np.ones_like(samples.fitted))
         # Shares of an unknown total show only ratios, as if each course and each sample had a large factor of its own.
-        closed = not transitions and samples.nodes > 2 and sums_to_constant(samples.bridged * samples.units, samples.log)
+        closed = (
+            not transitions and samples.nodes > 2 and sums_to_constant(samples.bridged * samples.units, samples.log)
+        )
         self._least = closed * np.array(TUNING.unknown_total) / observations.unit
         self.nuisances = Nuisances(*np.maximum(TUNING.first_nuisance * self.noise_size, self._least).tolist())
         self.rounds, self.converged = 0, False
@@ -259,7 +261,8 @@ class Posterior:
         )
         if self.rounds < self._rounds_with_gains:
             # Until the prior has learnt how sparse the network is, weak edges can stand in for every such gain.
-            sizes = sizes._replace(course_and_node=max(sizes.course_and_node, TUNING.assumed_gain))
+            assumed = TUNING.assumed_gain[samples.nodes > 3]
+            sizes = sizes._replace(course_and_node=max(sizes.course_and_node, assumed))
         taken = TUNING.nuisance_damping * self._pace
         damped = np.maximum(np.average([old, sizes], axis=0, weights=[1 - taken, taken]), self._least)
         self.nuisances = Nuisances(*np.maximum(damped, _LEAST_NUISANCE * min(self.noise_size, 1)).tolist())

@@ -109,7 +109,9 @@ class Prior:
         kinds = np.append(table.flat[layout.entry], np.full(basal, BASAL))
         place = np.append(places.flat[layout.entry], np.full(basal, -1))
         expected = _EXPECTED[kinds]
-        expected[kinds == EDGE] = _shares(np.clip(1 - TUNING.regulators / max(nodes - 1, 1), *TUNING.absent_shares), 0.5)
+        expected[kinds == EDGE] = _shares(
+            np.clip(1 - TUNING.regulators / max(nodes - 1, 1), *TUNING.absent_shares), 0.5
+        )
         moments = Marginals(expected, _MEANS[kinds], _SPREADS[kinds])
         return cls(kinds, known, place, expected, 1 / moments.variance, moments.mean / moments.variance, 0 * expected)
 

@@ -54,8 +54,9 @@ class Tuning:
     first_nuisance: float = 0.5  # as a share of the noise
     nuisance_damping: float = 0.75
     unknown_total: tuple[float, ...] = (0.35, 0.03, 0, 0, 0.35)  # the least `Nuisances` if the samples are shares
-    assumed_gain: float = 0.25  # the least gain per course and node in the first rounds
-    rounds_with_gains: tuple[int, int] = (2, 10)  # for up to three nodes, which show no sparsity, and for more
+    # The least gain per course and node in the first rounds: for up to three nodes, which show no sparsity, and more.
+    assumed_gain: tuple[float, float] = (0.1, 0.25)
+    rounds_with_gains: tuple[int, int] = (2, 10)
     usual_outliers: float = 1e-3
     most_outliers: float = 0.05
     least_outlier_spread: float = 0.05  # a value is judged as if the noise were at least this share of the level

@@ -59,7 +59,8 @@ def context_edges(fit: SparseFit, score: Floats, weight: Floats) -> ContextEdges
     for (target, source), (groups, weights, evidence) in zip(edges.tolist(), found, strict=True):
         shares = softmax(evidence + np.log(np.where(np.arange(len(evidence)), chance, 1 - chance)))
         apart = np.abs(weights[:, :, np.newaxis] - weights[:, np.newaxis])
-        unlike = np.minimum(apart.T / (_CLEAR * np.abs(weights).max(axis=1) + 1e-150), 1)
+        clear = np.maximum(_CLEAR * np.abs(weights).max(axis=1), tuning.least_difference * state.nodes[target].rate)
+        unlike = np.minimum(apart.T / clear, 1)
         unlike *= (groups[:, :, np.newaxis] != groups[:, np.newaxis]).T
         differs[..., target, source] = exists[target, source] * (unlike @ shares)
         within[:, target, source] *= shares @ (groups > 0)

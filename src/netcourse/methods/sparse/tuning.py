@@ -37,6 +37,7 @@ class Tuning:
         shared_odds, departed_odds: How much likelier an edge is to depart if it is shared, or departs elsewhere.
         differing_shares: The shares of edges that may differ between contexts, all equally likely before the data.
         absent_share: Of the edges that differ, those that some contexts lack altogether.
+        least_difference: Between two contexts' weights, over the target's rate. A flaw of the model can cause less.
         log_lead: The log likelihood a value by which logarithms must beat levels.
         input_cost: In log evidence, when a fit with gains is compared with one that has more edges instead.
         absent_credit: The nodes' worth of evidence that a random effect is absent.
@@ -109,6 +110,7 @@ class Tuning:
     departed_odds: float = 50.0
     differing_shares: tuple[float, ...] = (0.02, 0.05, 0.1, 0.2, 0.4)
     absent_share: float = 0.7
+    least_difference: float = 0.15
 
     log_lead: float = 0.3
     first_gain: float = 0.1

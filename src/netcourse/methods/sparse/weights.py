@@ -54,6 +54,8 @@ def edge_weights(state: Round, drawn: list[Drawn]) -> Weights:
 
     thread_map(summarise, range(grid.nodes))
     summary[1:3] = _widened(state, summary[1], summary[2])
+    # A required sign binds a term, whose slope synergy can still reverse in a few draws.
+    summary[summary * state.wiring.known.sign * state.wiring.known.required < 0] = 0
     summary *= grid.units[:, np.newaxis] / grid.units / grid.time_unit
     return Weights(summary[0], summary[1], summary[2], summary[3:])
 
