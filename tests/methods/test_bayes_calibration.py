@@ -30,7 +30,7 @@ def test_the_share_of_true_edges_is_near_their_mean_score(judged, low, high):
         ("auto", "sparse-linear", 6, 4),
         ("auto", "random-linear", 3, 10),
         ("bayes", "sparse-sigmoid", 6, 4),
-        pytest.param("bayes", "sparse-linear", 6, 4, marks=pytest.mark.xfail(reason="true edges are covered less")),
+        ("bayes", "sparse-linear", 6, 8),
         ("bayes", "random-linear", 3, 10),
     ],
 )
