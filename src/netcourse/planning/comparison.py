@@ -33,7 +33,7 @@ def compare(network: Network, a: str, b: str) -> pd.DataFrame:
 def difference_probability(network: Network, a: str, b: str) -> Floats:
     """Shape (targets, sources), and NaN if the fit pooled its contexts."""
     edges, first, second = _contexts(network, a, b)
-    return np.broadcast_to(edges.differs, (len(edges.weight), *edges.weight.shape))[first, second]
+    return np.asarray(np.broadcast_to(edges.differs, (len(edges.weight), *edges.weight.shape))[first, second])
 
 
 def _contexts(network: Network, a: str, b: str) -> tuple[ContextEdges, int, int]:
