@@ -24,11 +24,11 @@ def count_calls(called: Bools, needed: NDArray[np.int16], exists: Bools, size: i
             for pair in range(pairs):
                 votes[pair] += called[option, network, course, pair]
         for quorum in range(quorums):
-            predicted = correct = 0
+            predicted = correct = np.int32(0)
             for pair in range(pairs):
                 call = votes[pair] >= needed[quorum, network, group, pair]
-                predicted += call
-                correct += call & exists[network, pair]
+                predicted = np.int32(predicted + call)
+                correct = np.int32(correct + (call & exists[network, pair]))
             counts[0, option, quorum, network, group] = predicted
             counts[1, option, quorum, network, group] = correct
     return counts
