@@ -64,8 +64,9 @@ studies:
           size: [10]
           window: &windows { given: { treated_until: 500 }, withheld: {} }
           network: [1, 2, 3, 4, 5]
-        methods: &every
-          <<: *ours
+        methods: &every # without knockdowns auto is bayes
+          auto: {}
+          dlmra-ml: {}
           dlmra: *no_intervals
           lasso: {}
           random-forest: {}
@@ -79,7 +80,7 @@ studies:
         public: dream4
         grid: { size: [100], window: *windows, network: [1, 2, 3, 4, 5] }
         batch_size: 5
-        methods: # without knockdowns auto is bayes, and the linear fits stop short of this size
+        methods: # the linear fits stop short of this size
           auto: {}
           lasso: {}
           random-forest: { options: { trees: 10 }, only: { window: [given] } }
@@ -134,8 +135,8 @@ studies:
         caption: >-
           Average precision from time courses alone. Bars are means, dots are networks (for IRMA, its two experiments)
           and the dotted line is chance. Defaults are chosen on the development sets, DREAM4 networks 1 and 2. "No
-          window" withholds when the treatment ends. A blank row was not run: on 100 genes auto is bayes, the linear
-          fits refuse, and the random forest is cut to 10 trees a gene.
+          window" withholds when the treatment ends. On all these sets auto is bayes. A blank row was not run. On 100
+          genes the linear fits refuse, and the random forest is cut to 10 trees a gene.
         uses: &public [dream4, dream4_large, dream3, irma]
       public_scores:
         title: Scores on DREAM4, DREAM3 and IRMA

@@ -37,7 +37,7 @@ studies:
         public: measured
         grid: *tested
         tests: { plain: { planted: {} }, loading: { planted: { loading: 0.5 } } }
-        replicates: 2
+        replicates: 4
         methods: *methods
 
     outputs:
@@ -121,7 +121,7 @@ studies:
             BT20: {}
             MCF7: {}
             hpn-insilico: {}
-            renge: {}
+            renge: { folds: 5 }
             yeast: {}
             cytometry: { lines: 12 }
             ecoli: { most_variable: 50, folds: 3 }
@@ -153,9 +153,9 @@ studies:
       experiments:
         planted: ~
         tests:
-          grid: &small { set: { venturelli: { name: venturelli, settings: { pairs: false } } } }
-          methods: { lasso: ~, random-forest: ~ }
-        sets: { grid: *small, methods: { lasso: ~, random-forest: ~ } }
+          grid: &small { set: { hpn-insilico: { name: hpn-insilico } } }
+          methods: &quick { auto: { options: { checks: false } }, lasso: ~, random-forest: ~ }
+        sets: { grid: *small, methods: *quick }
       outputs:
         { ranking: { options: { apart: [] } }, overview: ~, ranking_scores: ~, tests: ~, challenge_trials: ~,
           inhibitor_trials: ~, left_out_trials: ~, prediction: ~ }

@@ -47,7 +47,6 @@ def public(results: Results) -> Output:
         "DREAM4 3-5 (scoring)": dream4[~development],
         "DREAM3 (scoring)": _edges(results, "dream3"),
     }
-    edges = {title: pairs[pairs["method"] == "auto"] for title, pairs in edges.items()}  # here auto is bayes
     figure = page(2.7)
     tables = _plot_sets(list(figure.subplots(1, 3, sharey=True)), edges)
     shared_legend(figure)

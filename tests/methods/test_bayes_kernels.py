@@ -113,7 +113,7 @@ def test_a_noise_law_is_fitted_to_the_mode_that_scipy_finds(seed):
         return deviance(node, mean, joint_gaussian(node, law)[2]) + np.sum(((law - prior[0]) / prior[1]) ** 2)
 
     law = prior[0].copy()
-    fit_noise(node, law, prior, np.empty((0, POINTS)), Filtered.empty(node), Whitener.none())
+    fit_noise(node, law, prior, np.empty((0, POINTS)), Filtered.empty(node), Whitener.none(), 12)
     assert cost(law) < minimize(cost, law).fun + 0.5 < cost(prior[0])
 
 

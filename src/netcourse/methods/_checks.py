@@ -33,8 +33,12 @@ _CEILINGS_AMONG_RIVALS = {"pass": (0.8, 0.89, 1), "caution": (0.6, 0.75, 0.89), 
 _POOR_MODEL = 0.95  # the ceiling of every edge, for each check of the model that fails
 
 
-def checked(network: Network, known: EdgePrior, refit: Refit) -> Network:
-    """The network with its checks, and with the scores that they leave. No seed changes them."""
+def checked(network: Network, known: EdgePrior, refit: Refit, calls_only: Refit | None = None) -> Network:
+    """The network with its checks, and with the scores that they leave. No seed changes them.
+
+    Args:
+        calls_only: A quicker `refit`, for the parts from which nothing is predicted.
+    """
     rng, chosen = np.random.default_rng(0), _best_nodes(network)
     data, about = network.model.fitted.select([network.names[node] for node in chosen]), known.select(chosen)
     halves = independent_halves(data, rng)
@@ -43,9 +47,14 @@ def checked(network: Network, known: EdgePrior, refit: Refit) -> Network:
     # Only edges whose direction rests on time order should vanish with it.
     timed = _open(about) & ~np.any([data.held(course) for course in data.courses], axis=0)
     parts += [disordered := shuffled(data, rng)] * bool(timed.any())
-    fits = dict(
-        zip(parts, thread_map(lambda part: _attempt(refit, part, about), parts, "Checking the fit"), strict=True)
-    )
+
+    def attempt(part: TimeCourses) -> Network | None:
+        try:
+            return (refit if part in dict(splits) else calls_only or refit)(part, about)
+        except InputError:  # such as a half that never measured some node
+            return None
+
+    fits = dict(zip(parts, thread_map(attempt, parts, "Checking the fit"), strict=True))
 
     within = np.ix_(chosen, chosen)
     left_out = [
@@ -86,13 +95,6 @@ def _best_nodes(network: Network) -> Ints:
     order = np.argsort(-best.max(axis=1).round(6), kind="stable")[:_MOST_NODES]
     nodes = [node for target in order for node in (target, best[target].argmax(), *np.flatnonzero(best[target] > 1))]
     return np.sort(list(dict.fromkeys(nodes))[:_MOST_NODES])
-
-
-def _attempt(refit: Refit, data: TimeCourses, known: EdgePrior) -> Network | None:
-    try:
-        return refit(data, known)
-    except InputError:  # such as a half that never measured some node
-        return None
 
 
 def _with_scores(network: Network, score: Floats, checks: tuple[Check, ...]) -> Network:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -59,14 +60,15 @@ def fit(
     check_measured(data)
     network = as_network(run_rounds(opened_on_best_scale(prepared(data), known, tuning)), _DRAWS, rng)
     if checks:
-        network = checked(network, known, lambda part, about: rough_fit(part, about, tuning))
+        refit = partial(rough_fit, tuning=tuning)
+        network = checked(network, known, refit, partial(refit, predicts=False))
     scale = network.diagnostics["scale"]
     return replace(in_data_units(network, Candidate(data, scale)), data=data)
 
 
-def rough_fit(data: TimeCourses, known: EdgePrior, tuning: Tuning = TUNING) -> Network:
+def rough_fit(data: TimeCourses, known: EdgePrior, tuning: Tuning = TUNING, predicts: bool = True) -> Network:
     """A fit in a few rounds and without draws, on the data's own scale."""
-    return as_network(run_briefly(opened(data, known, tuning)), 0, np.random.default_rng(0))
+    return as_network(run_briefly(opened(data, known, tuning)), 0, np.random.default_rng(0), predicts)
 
 
 def check_size(data: TimeCourses, regulators: Collection[str] | None) -> None:

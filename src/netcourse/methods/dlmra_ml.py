@@ -19,7 +19,14 @@ from netcourse.methods.linear.posterior import Posterior
 from netcourse.methods.linear.problem import Layout
 from netcourse.methods.linear.proportions import RECOGNISED, Model, as_proportions
 from netcourse.methods.linear.samples import Samples, check_size
-from netcourse.methods.linear.scales import TAKEN_FOR_LOGARITHMS, best_fit, candidates, in_data_units
+from netcourse.methods.linear.scales import (
+    TAKEN_FOR_LOGARITHMS,
+    Candidate,
+    best_fit,
+    candidates,
+    in_data_units,
+    promising,
+)
 from netcourse.methods.linear.shortlist import shortlist
 from netcourse.methods.linear.states import conserved, transitions_win
 from netcourse.methods.linear.summary import as_network
@@ -98,7 +105,13 @@ def cell_states(data: TimeCourses, rng: np.random.Generator, prior: EdgePrior) -
 def open_system(data: TimeCourses, rng: np.random.Generator, prior: EdgePrior) -> Network:
     """The fit of a linear system, to the levels or to their logarithms, of data that `accepts` passes."""
     tried, seed = candidates(prepared(data)), rng.integers(2**63)
-    fits = thread_map(lambda each: _fit(each.data.on_scale(each.scale), prior, np.random.default_rng(seed)), tried)
+
+    def begun(each: Candidate) -> Posterior:
+        return _fit(each.data.on_scale(each.scale), prior, np.random.default_rng(seed), until=TUNING.trial_rounds)
+
+    kept = promising(tried, fits := thread_map(begun, tried))
+    tried, fits = [tried[place] for place in kept], [fits[place] for place in kept]
+    thread_map(Posterior.fit, fits)
     best = best_fit(tried, fits)
     scale = tried[best].data.scale
     network = as_network(fits[best], rng, [TAKEN_FOR_LOGARITHMS] * (scale != data.scale))
@@ -123,7 +136,9 @@ def _has_inhibition(known: EdgePrior) -> bool:
     return bool((known.required & (known.sign < 0) & ~np.eye(len(known.nodes), dtype=bool)).any())
 
 
-def _fit(data: TimeCourses, known: EdgePrior, rng: np.random.Generator, whole: Floats | None = None) -> Posterior:
+def _fit(
+    data: TimeCourses, known: EdgePrior, rng: np.random.Generator, whole: Floats | None = None, until: float = np.inf
+) -> Posterior:
     """With `whole`, each node's level if it made up the whole, the model is one of transitions."""
     samples, transitions = Samples.of(data), whole is not None
     samples = samples if whole is None else samples.in_units(whole / samples.units)
@@ -134,7 +149,7 @@ def _fit(data: TimeCourses, known: EdgePrior, rng: np.random.Generator, whole: F
         expected = (known.stated > 0) | (known.support > 0.5)
         allowed[:, :nodes] = shortlist(observations.samples, known.allowed, TUNING.shortlist) | expected
     posterior = Posterior(observations, Layout.of(allowed, transitions), transitions, known, rng)
-    posterior.fit()
+    posterior.fit(until)
     return posterior
 
 

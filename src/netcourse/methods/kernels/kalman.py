@@ -16,7 +16,6 @@ LEAST_NOISE = math.log(2e-3)
 SCALE_FREEDOM = 6.0
 """Where the errors' common scale is integrated out, the filter's variances count for this many values."""
 
-_ATTEMPTS = 12  # for each part of the law
 _HOPELESS = 12.0  # in log evidence, below the best
 
 
@@ -152,13 +151,23 @@ def weigh_sizes(
 
 @kernel
 def fit_noise(
-    node: Relaxation, law: Floats, prior: Floats, patterns: Floats, filtered: Filtered, whitener: Whitener
+    node: Relaxation,
+    law: Floats,
+    prior: Floats,
+    patterns: Floats,
+    filtered: Filtered,
+    whitener: Whitener,
+    attempts: int,
 ) -> None:
-    """Move `law` to its mode by a pattern search, under a Gaussian prior whose rows are its mean and sd."""
+    """Move `law` to its mode by a pattern search, under a Gaussian prior whose rows are its mean and sd.
+
+    Args:
+        attempts: The moves that are tried for each part of the law.
+    """
     moves, least = np.empty(len(law)), np.inf
     for k in range(len(law)):
         moves[k] = 0.4
-    for attempt in range(_ATTEMPTS * len(law)):
+    for attempt in range(attempts * len(law)):
         k = attempt % len(law)
         previous = law[k]
         law[k] = max(previous + moves[k] * (attempt > 0), LEAST_NOISE)

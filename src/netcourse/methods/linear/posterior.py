@@ -96,9 +96,10 @@ class Posterior:
     def _most_rounds(self) -> int:
         return min(TUNING.most_rounds, max(TUNING.most_work // self.samples.nodes, 8))
 
-    def fit(self) -> None:
+    def fit(self, until: float = np.inf) -> None:
+        """Take rounds until it settles. Stopped at an earlier round, it can be taken up again."""
         most = self._most_rounds
-        while self.rounds < most and not self.converged:
+        while self.rounds < min(most, until) and not self.converged:
             self.converged = self._round() and self.rounds > self._rounds_with_gains
             self.rounds += 1
             report_progress("Fitting", most if self.converged else self.rounds, most)
@@ -125,6 +126,12 @@ class Posterior:
     def _pace(self) -> float:
         """The share of each update that is taken. A fit that has not settled early mostly swings between two states."""
         return 1.0 if self.rounds <= TUNING.last_choice else TUNING.late_pace
+
+    @property
+    def _chooses_starts(self) -> bool:
+        """That is dear, and few rounds with assumed gains would change the choice."""
+        waiting = 1 < self.rounds <= self._rounds_with_gains and self.rounds % 3 > 0
+        return self.rounds <= TUNING.last_choice and not waiting
 
     def _typical_speed(self, speeds: Floats) -> float:
         logs = np.log(speeds).sum() + TUNING.sampling_weight * np.log(self.samples.natural_rate)
@@ -167,7 +174,7 @@ class Posterior:
             experiment.take_inputs(drive, input_errors)
             rows = experiment.linearise(point, self.coordinates, self.errors, self.nuisances, shares)
             gram += rows.T @ rows
-            starts = experiment.possible_starts if self.rounds <= TUNING.last_choice else [experiment.start]
+            starts = experiment.possible_starts if self._chooses_starts else [experiment.start]
             options.append({start: experiment.start_term(point, self.coordinates, start) for start in starts})
 
         # The resting levels and the batches' gains have Gaussian priors, and replicates also compare the batches.

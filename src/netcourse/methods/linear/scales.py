@@ -51,12 +51,23 @@ def candidates(data: TimeCourses) -> list[Candidate]:
 
 def best_fit(tried: Sequence[Candidate], fits: Sequence[Posterior]) -> int:
     """The position of the fit that best predicts each mean from all the others, if it clearly beats the first."""
+    leads, errors = _leads(tried, fits)
+    return int(np.append(0, (leads - errors - TUNING.scale_margin)[1:]).argmax())
+
+
+def promising(tried: Sequence[Candidate], fits: Sequence[Posterior]) -> list[int]:
+    """The positions of the unfinished fits that are not clearly behind the first."""
+    leads, errors = _leads(tried, fits)
+    return [place for place, hope in enumerate(leads + errors) if hope >= 0 or not place]
+
+
+def _leads(tried: Sequence[Candidate], fits: Sequence[Posterior]) -> tuple[Floats, Floats]:
+    """Each fit's log density less the first's, and how much of that could be chance."""
     judged = np.all([fit.judged for fit in fits], axis=0)
     densities = np.array([_densities(*pair)[judged] for pair in zip(tried, fits, strict=True)])
     gains = densities - densities[0]
     errors = np.linalg.norm(gains - gains.sum(axis=1, keepdims=True) / max(judged.sum(), 1), axis=1)
-    margins = gains.sum(axis=1) - TUNING.scale_standard_errors * errors - TUNING.scale_margin
-    return int(np.append(0, margins[1:]).argmax())
+    return gains.sum(axis=1), TUNING.scale_standard_errors * errors
 
 
 def _densities(candidate: Candidate, fit: Posterior) -> Floats:

@@ -66,6 +66,7 @@ class Tuning:
     # The choice of scale and of model
     largest_logarithm: float = 40.0  # no instrument reads two to this power
     least_typical_logarithm: float = 4.0  # the median of unstated log2 intensities is above this
+    trial_rounds: int = 4  # after which a scale that is clearly behind is given up
     scale_standard_errors: float = 2.0  # by which another scale's log density must beat the first's,
     scale_margin: float = 3.0  # and by this much more
     least_share_error: float = 0.01  # transitions are not judged by smaller misses than this share of a level

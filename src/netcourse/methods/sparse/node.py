@@ -173,7 +173,9 @@ class Node:
         steepness, blur = spans * active * (1 - active), (slopes**2 * variances[sets].mT).sum(axis=2)
         input_error = shares @ ((rate * steepness) ** 2 * blur / (1 + blur / _SATURATING))
         goal = shares @ (lows + spans * active)
-        node = replace(self, goal=goal, input_error=input_error, rate=rate, posterior=posterior)._refitted(priors)
+        node = replace(self, goal=goal, input_error=input_error, rate=rate, posterior=posterior)._refitted(
+            priors, tuning
+        )
 
         smoothed, pull, information = node._smoothed(node.relaxation)
         implied = {}
@@ -197,7 +199,7 @@ class Node:
         smoothed = replace(self, noise=noise)._smoothed(both)[0]
         return replace(self, path=smoothed.path, variance=smoothed.variance)
 
-    def _refitted(self, priors: Priors) -> Node:
+    def _refitted(self, priors: Priors, tuning: Tuning) -> Node:
         """With new sizes of the random effects, then a new noise law, and then the effects' posterior means."""
         sizes, evidence, noise = self.sizes.copy(), self.size_evidence.copy(), self.noise.copy()
         filtered = Filtered.empty(self.relaxation)
@@ -213,7 +215,7 @@ class Node:
             chances = shares * np.exp(np.minimum(evidence[kind] - evidence[kind, shares > 0].max(), 0))
             sizes[kind] = math.sqrt(chances @ SIZES**2 / chances.sum()) * (chances[0] < _ABSENT * chances.sum())
         patterns, whitener = self.stacked(sizes)
-        kalman.fit_noise(self.relaxation, noise, priors.noise, patterns, filtered, whitener)
+        kalman.fit_noise(self.relaxation, noise, priors.noise, patterns, filtered, whitener, tuning.noise_attempts)
         shifts = {}
         if sizes.any():
             _, filtered, whitener = self.evaluate(sizes, noise)

@@ -18,11 +18,15 @@ from netcourse.methods.sparse.weights import edge_weights
 _LOADING_PARTS = "loading of a sample", "loading of a course", "drift of the loading"
 
 
-def as_network(fit: SparseFit, draws: int, rng: np.random.Generator) -> Network:
-    """On the fitted scale. Without draws there are no intervals or contexts, and weights are the best laws'."""
+def as_network(fit: SparseFit, draws: int, rng: np.random.Generator, predicts: bool = True) -> Network:
+    """On the fitted scale. Without draws there are no intervals or contexts, and weights are the best laws'.
+
+    Args:
+        predicts: Whether its dynamics will be simulated, which may take a second fit.
+    """
     state, scores, drawn = fit.last, edge_scores(fit), draw_laws(fit, draws, rng)
     grid, known = state.grid, state.wiring.known
-    weights, model = edge_weights(state, drawn), without_rejected(fit)
+    weights, model = edge_weights(state, drawn), without_rejected(fit) if predicts else fit
     dynamics = as_dynamics(model.last, drawn if model is fit else draw_laws(model, draws, rng), draws, rng)
     rejected = (scores.edge <= 0.5) & (fit.direction.causal < 0.5) & ~np.eye(grid.nodes, dtype=bool)
     # Every law has a decay. It counts as an edge where it acts within the length of a course.

@@ -13,6 +13,7 @@ class Tuning:
         power: Of the likelihood. The noise law is fitted to the best rate laws, so it overstates their lead.
         visits: The sets of inputs whose neighbours are tried, for each target in each round.
         consulted: The targets that choose the lag, the knee and the other settings that all share.
+        noise_attempts: The moves that a round tries for each part of a noise law.
         ample: Samples. With more, the search is shorter and the power lower.
         tempering, flawed_gains: The exponents by which the power then falls, at these gains of the Kalman filter.
         averaged_rounds, spare_rounds: The last rounds are averaged. A small or unsettled network gets spare ones.
@@ -63,6 +64,7 @@ class Tuning:
     power: float = 0.75
     visits: int = 16
     consulted: int = 150
+    noise_attempts: int = 12
     ample: int = 220
     tempering: tuple[float, float] = (0.3, 1)
     flawed_gains: tuple[float, float] = (0.2, 0.6)
@@ -146,7 +148,7 @@ class Tuning:
         share = min(self.ample / samples, 1)
         visits, consulted = max(round(self.visits * share**2), 6), max(round(self.consulted * share**2), 16)
         shorter = replace(self, visits=visits, consulted=consulted)
-        return replace(shorter, averaged_rounds=3, spare_rounds=1) if share < 0.8 else shorter
+        return replace(shorter, averaged_rounds=3, spare_rounds=1, noise_attempts=7) if share < 0.8 else shorter
 
     def power_for(self, samples: int, gain: float) -> float:
         """In much data every flaw of a model looks like an edge, so the likelihood is tempered (Miller, Dunson 2019).
