@@ -99,3 +99,8 @@ def test_bayes_finds_the_same_knockdown_study_in_levels_and_in_logarithms():
     levels, logs = (netcourse.infer(each, "bayes", checks=False) for each in (data, data.on_scale("log")))
     assert levels.called[candidates(4)].any()
     np.testing.assert_allclose(logs.score, levels.score, atol=0.02)
+
+
+@pytest.mark.parametrize("name", ["batches", "batches-by-sample"])
+def test_a_gain_that_all_nodes_share_in_a_batch_costs_next_to_nothing(name):
+    assert loss_of_f(name) < 0.05

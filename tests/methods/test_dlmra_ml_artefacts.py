@@ -33,6 +33,7 @@ def fit(data, **options):
         ("knockouts", "loading", {"spread": 0.1}, 0.8),
         ("knockouts", "outliers", {}, 0.8),
         ("knockouts", "copies", {}, 0.85),
+        ("knockouts", "shares", {}, 0.6),
         ("knockouts", "floor", {}, 0.8),
         ("knockouts", "floor", {"stated": True}, 0.8),
     ],

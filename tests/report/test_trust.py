@@ -131,3 +131,14 @@ def test_nor_in_a_context_whose_weight_has_no_interval_of_its_own(study, capsys,
     say_result(unsure, tmp_path)
     assert "AKT to ERK MCF7 sign unknown sign unknown 0.970" in " ".join(capsys.readouterr().out.split())
     assert network_payload(unsure)["differences"]["weight"] == [None]
+
+
+@pytest.mark.parametrize(("weights", "odd"), [([1, 0, 1, 1], ["B"]), ([1, 0, 0, 1], ["A", "D"])])
+def test_the_fewer_contexts_are_named_or_else_those_that_have_the_edge(study, weights, odd):
+    weights, differs = np.array(weights), np.zeros((4, 4, 5, 5))
+    differs[..., 3, 2] = 0.95 * (weights != weights[:, np.newaxis])
+    each = weights[:, np.newaxis, np.newaxis]
+    courses = tuple(replace(study.data.courses[0], name=name, context=name) for name in "ABCD")
+    within = replace(study.by_context, weight=each * study.weight, score=each * study.score, differs=differs)
+    found = differences(replace(study, data=replace(study.data, courses=courses), by_context=within))
+    assert [one.context for one in found] == odd

@@ -159,7 +159,7 @@ def _stability(halves: list[Network], between: Bools) -> Check:
     back = sum(int(((a.score > _CONFIDENT) & (b.score > 0.5) & alike).sum()) for a, b in (halves, halves[::-1]))
     if not confident:
         return Check(
-            name, 0.0, "caution", "Neither half of the data is sure of an edge. Add experiments or replicates."
+            name, np.nan, "caution", "Neither half of the data is sure of an edge. Add experiments or replicates."
         )
     advice = f"Between them, two halves of the data make {counted(confident, 'call')} over {_CONFIDENT}."
     advice += f" Of those, the other half repeats {back}."

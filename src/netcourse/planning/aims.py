@@ -19,7 +19,7 @@ AIMS = {
 """Each aim, with what its error is the error of."""
 
 _MOST_EDGES, _EDGES_OF_MANY, _MOST_DOUBLED = 900, 500, 300
-_LEAST_DOUBT = 0.01  # a pilot may be wrong even where it is sure
+_LEAST_RELEVANCE = 0.01  # a pilot may be wrong even where it is sure
 
 
 class Aim(NamedTuple):
@@ -27,13 +27,13 @@ class Aim(NamedTuple):
 
     Attributes:
         edges: The weights that are taken to be unknown. A large network has only its likeliest and those aimed at.
-        doubt: How much the share of each weight's variance that is removed counts. If None, the variances are summed.
-        contrast: The two contexts, if the doubt is about the differences between their weights.
+        relevance: How much it counts to remove a share of each weight's variance. If None, the variances are summed.
+        contrast: The two contexts, if the aim is the differences between their weights.
         confounded: Whether something unmeasured may mimic each edge, wherever its source is left alone.
     """
 
     edges: Bools
-    doubt: Floats | None = None
+    relevance: Floats | None = None
     contrast: tuple[str, ...] = ()
     confounded: bool = False
 
@@ -50,42 +50,42 @@ def aim_of(network: Network, aim: str, pair: Sequence[str] | None, contexts: Seq
     if pair is not None and aim != "direction":
         raise InputError("A pair of nodes belongs to the aim 'direction'.")
     probability, between = _edge_probability(network), ~np.eye(len(network.names), dtype=bool)
-    doubt, contrast = None, tuple[str, ...]()
+    relevance, contrast = None, tuple[str, ...]()
     if aim == "edges":
-        doubt = (probability * (1 - probability) + _LEAST_DOUBT) * between
+        relevance = (probability * (1 - probability) + _LEAST_RELEVANCE) * between
     elif aim == "direction":
-        doubt = _direction_doubt(network, probability, pair) * between
+        relevance = _direction_relevance(network, probability, pair) * between
     elif aim == "difference":
         contrast = tuple(contexts or network.model.data.contexts)
         if len(contrast) != 2:
             raise InputError(f"The aim 'difference' needs two contexts, not {len(contrast)}. Name them.")
         differs = np.nan_to_num(difference_probability(network, *contrast))
-        doubt = (differs * (1 - differs) + _LEAST_DOUBT * (1 + 10 * probability)) * between
-    every = Aim(np.ones_like(between), doubt, contrast, confounded=aim == "direction")
+        relevance = (differs * (1 - differs) + _LEAST_RELEVANCE * (1 + 10 * probability)) * between
+    every = Aim(np.ones_like(between), relevance, contrast, confounded=aim == "direction")
     most = _MOST_DOUBLED if every.doubled else _MOST_EDGES if between.size <= _MOST_EDGES else _EDGES_OF_MANY
-    merit = np.where(between, probability + (0 if doubt is None else doubt / doubt.max()), np.inf)
+    merit = np.where(between, probability + (0 if relevance is None else relevance / relevance.max()), np.inf)
     edges = np.argsort(np.argsort(-merit, axis=None, kind="stable")).reshape(merit.shape) < most
     return every._replace(edges=edges)
 
 
 def _edge_probability(network: Network) -> Floats:
-    """The scores if they are probabilities. Otherwise the calls, with some doubt."""
+    """The scores if they are probabilities. Otherwise the calls, a little short of certain."""
     if ((network.score >= 0) & (network.score <= 1) | np.eye(len(network.names), dtype=bool)).all():
         return np.nan_to_num(network.score).clip(0, 1)
     return np.where(network.called, 0.8, 0.2)
 
 
-def _direction_doubt(network: Network, probability: Floats, pair: Sequence[str] | None) -> Floats:
+def _direction_relevance(network: Network, probability: Floats, pair: Sequence[str] | None) -> Floats:
     """Both edges of the given pair, or else of every pair, as far as it is linked with no edge to show for it."""
     if pair is None:
         likelier = np.maximum(probability, probability.T)
         linked = (
             1 - (1 - probability) * (1 - probability.T) if network.linked is None else np.nan_to_num(network.linked)
         )
-        return np.asarray(linked * (1 - likelier + _LEAST_DOUBT) + _LEAST_DOUBT**2)
+        return np.asarray(linked * (1 - likelier + _LEAST_RELEVANCE) + _LEAST_RELEVANCE**2)
     if len(set(pair)) != 2 or len(pair) != 2:
         raise InputError(f"A pair is two different nodes, not {', '.join(pair)}.")
     first, second = map(network.model.data.index, pair)
-    doubt = np.zeros(probability.shape)
-    doubt[first, second] = doubt[second, first] = 1
-    return doubt
+    relevance = np.zeros(probability.shape)
+    relevance[first, second] = relevance[second, first] = 1
+    return relevance

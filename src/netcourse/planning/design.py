@@ -141,8 +141,10 @@ def _futility(data: TimeCourses, aim: Aim, candidates: Sequence[Course], error_l
     if error_left < _FUTILE:
         return
     reached = ever_inhibited(replace(data, courses=tuple(candidates)))
-    doubt = np.zeros(len(data.nodes)) if aim.doubt is None else aim.doubt.sum(axis=0)
-    lacking = [data.nodes[n] for n in np.argsort(-doubt, kind="stable") if doubt[n] and data.nodes[n] not in reached]
+    relevance = np.zeros(len(data.nodes)) if aim.relevance is None else aim.relevance.sum(axis=0)
+    lacking = [
+        data.nodes[n] for n in np.argsort(-relevance, kind="stable") if relevance[n] and data.nodes[n] not in reached
+    ]
     remedy = f"Offer a knockdown of {' or '.join(lacking[:_NAMED])}." if lacking else "Allow more samples or reagents."
     yield f"This plan would add almost nothing to what the pilot says. {remedy}"
 

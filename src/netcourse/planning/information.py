@@ -26,7 +26,7 @@ _LEAST_NOISE = 0.01  # of a node's spread; no real measurement is as exact as a 
 _WILDEST = 100.0  # spreads away from the initial state; a draw that goes further is not believed there
 _SHARPEST = 1e3  # an unstable draw magnifies a change without end, far past where a linearisation holds
 _VAGUE = 1e-2
-_LEAST_DOUBT = 0.03  # of the mean squared weight: a pilot may be wrong about an edge that no draw has
+_LEAST_VARIANCE = 0.03  # of the mean squared weight: a pilot may be wrong about an edge that no draw has
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Linearisation:
         prior = np.full(self.unknowns, _VAGUE / typical)
         prior[:edges] = 1 / typical
         if len(weights := self._weights(drawn)) > 2:
-            prior[:edges] += 1 / (2 * np.var(weights[1:], axis=0) + _LEAST_DOUBT * typical)
+            prior[:edges] += 1 / (2 * np.var(weights[1:], axis=0) + _LEAST_VARIANCE * typical)
         if self.aim.doubled:
             prior[-edges:] = 1 / typical
         return information + np.diag(prior)
@@ -71,7 +71,7 @@ class Linearisation:
         importance, edges = np.zeros(self.unknowns), len(self._edges[0])
         aimed = slice(-edges, None) if self.aim.contrast else slice(edges)
         variances = covariance.diagonal(0, 1, 2).mean(axis=0)[aimed]
-        importance[aimed] = 1 if self.aim.doubt is None else self.aim.doubt[self._edges] / variances
+        importance[aimed] = 1 if self.aim.relevance is None else self.aim.relevance[self._edges] / variances
         return importance
 
     @np.errstate(over="ignore", invalid="ignore")

@@ -28,7 +28,7 @@ from netcourse.core.prediction.courses import (
 from netcourse.core.prediction.draws import band, thinned
 from netcourse.core.prediction.likeness import Exposures
 from netcourse.core.prediction.replay import protocol_of, replayed, was_pretreated
-from netcourse.core.prediction.untried import Unforeseen
+from netcourse.core.prediction.untried import Extrapolation
 from netcourse.core.sigmoid_dynamics import SigmoidDynamics
 
 MOST_REPLAYED = 24
@@ -172,9 +172,9 @@ class FittedModel:
             [protocol, free, Protocol(protocol.context)], times, points
         )
         plan = schedule(protocol, self.data, times)
-        shift, unforeseen = self._unforeseen(anchor, protocol, times, levels[0], pretreated)
-        centre, unforeseen = np.where(plan.held, followed, own + shift), unforeseen * ~plan.held
-        doubt = anchor.model_variance(levels) + unforeseen
+        shift, novel_variance = self._extrapolated(anchor, protocol, times, levels[0], pretreated)
+        centre, novel_variance = np.where(plan.held, followed, own + shift), novel_variance * ~plan.held
+        model_variance = anchor.model_variance(levels) + novel_variance
 
         def within(reach: Floats) -> Band:
             ends = np.array(self._allowed(*anchor.around(centre, reach)))
@@ -183,14 +183,14 @@ class FittedModel:
         apart = covariance[0, 0] + covariance[2, 2] - 2 * covariance[0, 2] + anchor.model_variance(levels, vehicle)
         baseline = np.maximum(anchor.units.back(untreated), self._floors)
         reach = anchor.reach(level)
-        true = np.sqrt(max(reach, normal) ** 2 * covariance[0, 0].clip(0) + normal**2 * doubt)
+        true = np.sqrt(max(reach, normal) ** 2 * covariance[0, 0].clip(0) + normal**2 * model_variance)
         sample = np.hypot(true, reach * noise_sd)
-        change = Band(*(np.array(within(normal * np.sqrt(apart.clip(0) + unforeseen))) - baseline))
+        change = Band(*(np.array(within(normal * np.sqrt(apart.clip(0) + novel_variance))) - baseline))
         return Response(within(true), within(sample), baseline, change)
 
-    def _unforeseen(
+    def _extrapolated(
         self, anchor: Anchor, protocol: Protocol, times: Floats, levels: Floats, pretreated: bool
-    ) -> Unforeseen:
+    ) -> Extrapolation:
         inhibited = ever_inhibited(self.data)
 
         def tried(inhibitions: tuple[Intervention, ...]) -> tuple[Intervention, ...]:
@@ -198,9 +198,9 @@ class FittedModel:
 
         known = replace(protocol, knockdowns=tried(protocol.knockdowns), blocks=tried(protocol.blocks))
         before = self.simulate(known, times, pretreated, most_draws=0)[0]
-        foreseen = anchor.correction.shrinkage * (anchor.units.bounded(levels) - anchor.units.bounded(before))
+        modelled = anchor.correction.shrinkage * (anchor.units.bounded(levels) - anchor.units.bounded(before))
         free = ~schedule(protocol, self.data, times).held
-        return anchor.precedents.unforeseen(self._exposures.of(protocol, times), times, foreseen * free)
+        return anchor.precedents.extrapolated(self._exposures.of(protocol, times), times, modelled * free)
 
     def anchor(self, from_start: bool, in_context: bool = True) -> Anchor:
         """The correction for questions with or without a first sample, and with or without a known context."""

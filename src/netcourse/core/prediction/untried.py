@@ -1,7 +1,7 @@
 """What inhibiting a node may do beyond a model's edges, if no experiment inhibited it.
 
 A fit learns a node's edges mostly from the experiments that perturb it, and it explains those whether or not it could
-have foreseen them. So neither its draws nor its left-out errors show what it misses about any other node. The
+have predicted them. So neither its draws nor its left-out errors show what it misses about any other node. The
 inhibitions that were tried do show it: how far they lowered the nodes that otherwise move with their targets, and how
 much else they did. All values are in `Units`.
 """
@@ -18,7 +18,7 @@ from netcourse.core.prediction.courses import ever_inhibited, interpolated
 from netcourse.core.prediction.likeness import Exposures
 
 
-class Unforeseen(NamedTuple):
+class Extrapolation(NamedTuple):
     """What to add to a prediction and to its variance, each of shape (times, nodes)."""
 
     shift: Floats
@@ -32,15 +32,15 @@ class Precedents:
     evidence: Evidence
     exposures: Exposures
 
-    def unforeseen(self, exposure: Floats, times: Floats, foreseen: Floats) -> Unforeseen:
-        """For an exposure (times, kinds). The shift fades as the model's `foreseen` response nears a usual size."""
+    def extrapolated(self, exposure: Floats, times: Floats, modelled: Floats) -> Extrapolation:
+        """For an exposure (times, kinds). The shift fades as the `modelled` response nears a usual size."""
         novel = _shared_out(self.exposures.inhibited(exposure) * ~self._tried)
         if not (novel.any() and self._tried.any()):
-            return Unforeseen(*np.zeros((2, *foreseen.shape)))
+            return Extrapolation(*np.zeros((2, *modelled.shape)))
         slope, variance, usual = (interpolated(times, self.evidence.times, each) for each in self._regression)
         strength = novel.sum(axis=1, keepdims=True) ** 2
-        missing = max(1 - np.mean(foreseen**2) / (np.mean(strength * usual) + 1e-12), 0)
-        return Unforeseen(missing * slope * self._along(novel), strength * variance)
+        missing = max(1 - np.mean(modelled**2) / (np.mean(strength * usual) + 1e-12), 0)
+        return Extrapolation(missing * slope * self._along(novel), strength * variance)
 
     @cached_property
     def _regression(self) -> tuple[Floats, Floats, Floats]:
