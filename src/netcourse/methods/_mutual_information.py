@@ -1,6 +1,5 @@
 """Mutual information between binned series, from Gaussian kernel densities on a grid, as TD-ARACNE estimates it."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +7,12 @@ from numpy.polynomial.hermite_e import hermeval
 
 from netcourse.core.arrays import Bools, Floats, Ints
 from netcourse.core.compiled import kernel
-from netcourse.methods.kernels.inlining import inlined
 
 GRID = 50
 _MARGIN = 1.5
 _FALLBACK_BANDWIDTH = 0.2
 _MOST_CORRELATED = 0.999
 _NEGLIGIBLE = 1e-6
-_TO_NEAREST_POWER = int((2 - 2**0.5) * 2**52)  # carries a mantissa over √2 into the exponent
 _MIDDLE = (GRID - 1) / 2
 _SAFE_EXPONENT = 230.0
 """The exponents of factors reach three times this, and floats end near 709."""
@@ -46,7 +43,8 @@ def mutual_information(first: Ints, second: Ints, bins: int, wanted: Bools) -> F
 def plug_in_bandwidth(binned: Ints, counts: Ints) -> Floats:
     """Wand and Jones's two-stage direct plug-in rule for each row, in bins; NaN where the row has no spread."""
     samples, levels = binned.shape[1], np.arange(counts.shape[1])
-    scale = np.minimum(binned.std(axis=1, ddof=1), np.sort(binned) @ _quartile_weights(samples) / 1.349)
+    lower, upper = np.quantile(binned, [0.25, 0.75], axis=1)
+    scale = np.minimum(binned.std(axis=1, ddof=1), (upper - lower) / 1.349)
     scale[scale == 0] = np.nan
     gaps = np.abs(levels[:, np.newaxis] - levels)
     pairs = np.einsum("sa,sb->sab", counts, counts).reshape(len(counts), -1) @ (gaps.reshape(-1, 1) == levels)
@@ -60,13 +58,6 @@ def plug_in_bandwidth(binned: Ints, counts: Ints) -> Floats:
     sixth = roughness(6, np.full(len(scale), (2**5.5 / (7 * samples)) ** (1 / 9)))
     fourth = roughness(4, (-3 * np.sqrt(2 / np.pi) / (sixth * samples)) ** (1 / 7))
     return np.asarray(scale * (2 * np.sqrt(np.pi) * fourth * samples) ** -0.2)
-
-
-@cache
-def _quartile_weights(samples: int) -> Floats:
-    """Turn sorted values into their interquartile range, in a fraction of the time of `np.quantile`."""
-    lower, upper = (1 - np.abs(np.arange(samples) - (samples - 1) * np.array([[0.25], [0.75]]))).clip(0)
-    return np.asarray(upper - lower)
 
 
 def _unit_rows(binned: Ints) -> Floats:
@@ -169,24 +160,13 @@ def _add_kernel(joint: Floats, count: float, centre: Pair, step: Pair, r: float)
                 ratio *= decay
 
 
-@inlined
-def _log(bits: int) -> float:
-    """The logarithm of the float with these bits, to 13 digits, in steps that a loop can take several at a time."""
-    exponent = np.int32((bits + _TO_NEAREST_POWER) >> 52) - np.int32(1023)
-    rest = np.int64(bits - (np.int64(exponent) << 52)).view(np.float64)
-    z = (rest - 1) / (rest + 1)
-    s = z * z
-    series = 1 + s * (1 / 3 + s * (1 / 5 + s * (1 / 7 + s * (1 / 9 + s * (1 / 11 + s * (1 / 13 + s / 15))))))
-    return float(np.float64(exponent) * np.log(2) + 2 * z * series)
-
-
 @kernel
 def _divergence(joint: Floats, log_rows: Floats, log_columns: Floats) -> float:
     total = weighted = 0.0
-    bits = joint.view(np.int64)
     for row in range(GRID):
         for column in range(GRID):
-            mass = joint[row, column] if joint[row, column] > _NEGLIGIBLE else 0.0
-            total += mass
-            weighted += mass * (_log(bits[row, column]) - log_rows[row] - log_columns[column])
+            mass = joint[row, column]
+            if mass > _NEGLIGIBLE:
+                total += mass
+                weighted += mass * (np.log(mass) - log_rows[row] - log_columns[column])
     return float((weighted / total - np.log(total)) / np.log(2)) if total > 0 else 0.0
