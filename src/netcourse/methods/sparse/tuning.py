@@ -133,7 +133,7 @@ class Tuning:
     rate_pooling: float = 0.9
     unresolved_odds: float = 100.0
 
-    overconfidence: float = 0.4
+    overconfidence: float = 0.7
     association_slope: float = 6.0
     most_trust: float = 1.8
     telling: float = 0.3
