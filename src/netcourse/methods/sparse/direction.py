@@ -50,7 +50,7 @@ def direction(state: Round, explaining: Floats) -> Direction:
     fitted, unperturbed, *together, stimulus = np.vstack(found).T
 
     # Time order says little of a target that settles between two samples, whichever explanation happens to fit best.
-    log_rates = np.log([node.rate * state.grid.resolution for node in state.nodes])
+    log_rates = np.log([node.rate for node in state.nodes])
     log_rates += tuning.rate_pooling * (np.median(log_rates) - log_rates)
     too_fast = ((np.exp(log_rates) / tuning.fastest_resolved) ** tuning.sharpness - _SLIGHT).clip(
         0, tuning.unresolved_odds

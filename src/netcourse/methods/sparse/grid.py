@@ -130,11 +130,6 @@ class Grid:
         return np.asarray(np.roll(self.steps == 0, 1))
 
     @cached_property
-    def resolution(self) -> float:
-        """The harmonic mean of the sampling steps. A few short ones show time order where the usual step is too long."""
-        return float(np.mean((_PARTS * self.steps[self.steps > 0]) ** -1.0) ** -1)
-
-    @cached_property
     def following(self) -> Ints:
         """The point at which each step ends. That of a course's last point is the point itself."""
         return np.asarray(np.arange(len(self.steps)) + (self.steps > 0))

@@ -98,8 +98,7 @@ class Round:
     @property
     def too_fast(self) -> bool:
         """Whether the nodes settle so long before the next sample that no further round would show a direction."""
-        rate = self.typical_rate * self.grid.resolution
-        return bool(rate > 2 * self.tuning.fastest_resolved and self.grid.intervened.mean() < 1 / 3)
+        return bool(self.typical_rate > 2 * self.tuning.fastest_resolved and self.grid.intervened.mean() < 1 / 3)
 
     @property
     def layout(self) -> Layout:
