@@ -14,6 +14,7 @@ from netcourse.core.prediction.courses import node_spreads, subdivided
 _SMOOTH_INTERVALS = 30
 _SIMULATED_VALUES = 1e6  # draws × times × nodes × experiments
 _DRAWS = (19, 39, 99)  # with these, the first, second and fifth from either end bound a 90 % band
+_SLACK = 30  # curves then move by about the width of their line at most
 
 
 class Curve(NamedTuple):
@@ -51,7 +52,7 @@ def fit_curves(network: Network, courses: Sequence[Course]) -> list[Curve]:
     def curve(course: Course) -> Curve:
         parts = min(-(-_SMOOTH_INTERVALS // max(len(course.times) - 1, 1)), finest)
         draws = max((count for count in _DRAWS if count * parts * measured <= _SIMULATED_VALUES), default=_DRAWS[0])
-        return Curve(subdivided(course.times, parts), parts, *model.curve(course, parts, draws))
+        return Curve(subdivided(course.times, parts), parts, *model.curve(course, parts, draws, slack=_SLACK))
 
     return thread_map(curve, courses, "Simulating the experiments")
 

@@ -11,11 +11,10 @@ import numpy as np
 from netcourse.core.arrays import Floats, Ints
 from netcourse.core.compiled import kernel
 from netcourse.core.design import Schedule, fraction_map
-from netcourse.core.integration.general import RUNAWAY, STIFF_AFTER
+from netcourse.core.integration.general import RUNAWAY, STIFF_AFTER, TOLERANCE
 from netcourse.core.sigmoid_dynamics import SigmoidDynamics
 
 _MOST_STEPS = 20_000
-_TOLERANCE = 5e-3  # of a step of one order less; these rates are bounded, and the courses err far less
 
 # A kernel takes few arrays, so each node's numbers are stacked: its rate law, its bend, and what is done to it.
 _DECAY, _LOW, _SPAN, _BIAS, _SYNERGY = range(5)
@@ -134,7 +133,7 @@ def _integrate(
                             move = (2 * first + 3 * second + 4 * step * slopes[2, at]) / 9
                             error = move - second
                         trial[at] = state[at] + move
-                        excess = max(excess, abs(error) / (sizes[at] + abs(state[at])) / _TOLERANCE)
+                        excess = max(excess, abs(error) / (sizes[at] + abs(state[at])) / TOLERANCE)
                         lost = lost or not abs(state[at]) <= RUNAWAY * sizes[at]
                 if lost:
                     break

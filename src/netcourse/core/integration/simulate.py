@@ -16,17 +16,26 @@ _LARGEST_EXACT = 100  # nodes; past this a matrix exponential costs more than sm
 
 
 def simulate(
-    dynamics: Dynamics, data: TimeCourses, protocol: Protocol, times: Floats, start: Floats | None = None
+    dynamics: Dynamics,
+    data: TimeCourses,
+    protocol: Protocol,
+    times: Floats,
+    start: Floats | None = None,
+    slack: float = 1,
 ) -> Floats:
     """Levels of shape (draws, times, nodes), from `start` or else the fit's initial state. Linear models are exact.
 
     A draw that runs away is NaN from then on, and spoils no other.
+
+    Args:
+        slack: A factor on the error that a step may make.
     """
     knots = dynamics.drive_times if isinstance(dynamics, SigmoidDynamics) else ()
     steps = np.union1d(times, np.clip(np.append(protocol.switches(), knots), times[0], times[-1]))
     dynamics, plan = prepared(dynamics, data, protocol, steps)
     start, paired = dynamics.initial if start is None else start, bool(plan.gain.any())
-    states, sizes = np.hstack([start, *[dynamics.initial] * paired]), np.tile(usual_sizes(dynamics, start), 1 + paired)
+    states, sizes = np.hstack([start, *[dynamics.initial] * paired]), slack * usual_sizes(dynamics, start)
+    sizes = np.tile(sizes, 1 + paired)
     if isinstance(dynamics, SigmoidDynamics):
         from netcourse.core.integration.sigmoid import sigmoid_courses  # Numba takes a while to import
 

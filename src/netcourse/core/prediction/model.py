@@ -122,10 +122,10 @@ class FittedModel:
         """A course, seen or unseen, from its first sample and its protocol: shape (times, nodes)."""
         return self.curve(course, draws=0).value
 
-    def curve(self, course: Course, parts: int = 1, draws: int = 99, level: float = 0.9) -> Band:
-        """`replay` at the course's `subdivided` times, with a band from at most so many draws."""
+    def curve(self, course: Course, parts: int = 1, draws: int = 99, level: float = 0.9, slack: float = 1) -> Band:
+        """`replay` at the course's `subdivided` times, with a band from at most so many draws. See also `simulate`."""
         times, protocol = subdivided(course.times, parts), protocol_of(course, self.data)
-        levels = self._replayed(thinned(self.dynamics, draws), course, times, protocol.context is not None)
+        levels = self._replayed(thinned(self.dynamics, draws), course, times, protocol.context is not None, slack)
         plain = self._allowed(levels[0], *band(levels, level))
         if not self.leans:
             return plain
@@ -221,10 +221,12 @@ class FittedModel:
         protocol = protocol if in_context else replace(protocol, context=None)
         return np.asarray(self.simulate(protocol, steps, self.pretreated, most_draws=0)[0, rows[1:]])
 
-    def _replayed(self, dynamics: Dynamics, course: Course, times: Floats, in_context: bool) -> Floats:
+    def _replayed(
+        self, dynamics: Dynamics, course: Course, times: Floats, in_context: bool, slack: float = 1
+    ) -> Floats:
         protocol = protocol_of(course := self._on_scale(course), self.fitted)
         protocol = protocol if in_context else replace(protocol, context=None)
-        return self._in_units(replayed(dynamics, self.fitted, course, protocol, times))
+        return self._in_units(replayed(dynamics, self.fitted, course, protocol, times, slack))
 
     def _on_scale(self, course: Course) -> Course:
         return course if self.scale is None else replace(course, values=self.data.converted(course.values, self.scale))

@@ -37,7 +37,9 @@ def protocol_of(course: Course, data: TimeCourses) -> Protocol:
     return replace(protocol, context=context, blocks=blocks, inputs=inputs)
 
 
-def replayed(dynamics: Dynamics, data: TimeCourses, course: Course, protocol: Protocol, times: Floats) -> Floats:
+def replayed(
+    dynamics: Dynamics, data: TimeCourses, course: Course, protocol: Protocol, times: Floats, slack: float = 1
+) -> Floats:
     """The course under each draw, at times that begin with its first: shape (draws, times, nodes).
 
     Of the free nodes' measurements only the first is used. The run begins where the model expects it to, if that
@@ -52,7 +54,7 @@ def replayed(dynamics: Dynamics, data: TimeCourses, course: Course, protocol: Pr
         errors[0] = 0
         sampled = course.mean[0] + errors * _first_sd(dynamics, course)
         start = np.where(np.isfinite(sampled), sampled, start)
-    return simulate(dynamics, data, protocol, times, start)
+    return simulate(dynamics, data, protocol, times, start, slack)
 
 
 def was_pretreated(dynamics: Dynamics, data: TimeCourses) -> bool:
