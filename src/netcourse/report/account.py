@@ -160,12 +160,11 @@ def differences(network: Network) -> list[Difference]:
     for target, source in np.argwhere(likely).tolist():
         differs, weight = within.differs[..., target, source], within.weight[:, target, source]
         # The usual context is like most others. Between equal groups, it is the one in which the edge is weakest.
-        usual = np.lexsort([np.abs(weight), (differs > _DIFFERS).sum(axis=1)])[0]
-        usual = usual if differs[usual].max() > _DIFFERS else differs.max(axis=1).argmax()
-        odd = differs[usual] > _DIFFERS
+        apart = differs > differs.max() / 2
+        odd = apart[np.lexsort([np.abs(weight), apart.sum(axis=1), ~apart.any(axis=1)])[0]]
         for context in np.flatnonzero(odd).tolist():
             weights = (weight[context], weight[~odd].mean()) if sign[target, source] else (np.nan, np.nan)
-            numbers = differs[usual, context], within.score[context, target, source], *weights
+            numbers = differs[context].max(), within.score[context, target, source], *weights
             found.append(Difference(source, target, contexts[context], *numbers))
     return sorted(found, key=lambda difference: -difference.probability)
 
