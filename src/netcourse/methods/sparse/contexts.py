@@ -19,7 +19,7 @@ from netcourse.core.parallel import thread_map
 from netcourse.methods.kernels.sigmoid import SHARED
 from netcourse.methods.sparse.fitting import SparseFit
 from netcourse.methods.sparse.rounds import Round
-from netcourse.methods.sparse.search import Laws
+from netcourse.methods.sparse.search import Laws, narrowed
 from netcourse.methods.sparse.weights import index_gains
 
 _TESTED = 0.3  # the probability from which an edge is tested
@@ -85,9 +85,8 @@ def _accounts(state: Round, target: int, source: int) -> Accounts:
         within = groups == np.arange(1, groups.max() + 1)[:, np.newaxis]
         inputs = np.vstack([state.inputs[kept], state.inputs[source] * within[:, grid.context]])
         places = np.append(kept, np.full(len(within), source))
-        spread = np.append(problem.spread[:SHARED], problem.spread[SHARED:][places])
         law = Laws.of([(tuple(range(len(places))), np.append(shared, within @ first / within.sum(axis=1)))])
-        law, (evidence,) = law.fitted(problem._replace(inputs=inputs, spread=spread, signs=problem.signs[places]))
+        law, (evidence,) = law.fitted(narrowed(problem, inputs, places))
         gains, by_input = index_gains(law, inputs)
         by_group = slopes @ (gains[0, :, np.newaxis] * by_input[0, :, len(kept) : len(places)])
         return evidence, law.parameters[0, :-1], (by_group * within.T).sum(axis=1)

@@ -13,11 +13,10 @@ from scipy.special import expit, logit, logsumexp, softmax
 
 from netcourse.core.arrays import Floats, Ints
 from netcourse.core.parallel import thread_map
-from netcourse.methods.kernels.sigmoid import SHARED
 from netcourse.methods.sparse.grid import Grid
 from netcourse.methods.sparse.node import Node
 from netcourse.methods.sparse.rounds import Round
-from netcourse.methods.sparse.search import Laws
+from netcourse.methods.sparse.search import Laws, narrowed
 from netcourse.methods.sparse.tuning import Tuning
 
 _EXPLANATIONS = "an edge", "moving together", "a shared driver", "the reverse edge", "one stimulus"
@@ -103,13 +102,13 @@ def _evidence(
         # A first-order response trails its input by this share of a step's rise, so such a lead undoes it.
         own, theirs = (1 / -np.expm1(-n.rate * (grid.steps + 1e-9)) - 0.5 for n in (node, state.nodes[source]))
         leads = [middle + lead * rise for lead in (own, theirs, own + theirs)]
-        spread = np.append(target.spread[:SHARED], target.spread[SHARED:][list(members)])
-        narrowed = target._replace(inputs=state.inputs[list(members)], spread=spread, signs=np.zeros(len(members)))
+        problem = narrowed(target, state.inputs[list(members)], np.array(members))
+        problem.signs[:] = 0  # a required sign binds the edge, not its rivals
         law = Laws.of([(tuple(range(len(members))), mode)])
-        row[0] = law.fitted(narrowed)[1][0]
+        row[0] = law.fitted(problem)[1][0]
         for column, rival in enumerate([plain[source], *leads, stimulated[source]], 1):
-            narrowed.inputs[places] = rival * ((scopes < 0) | (scopes == grid.context))
-            row[column] = law.fitted(narrowed)[1][0]
+            problem.inputs[places] = rival * ((scopes < 0) | (scopes == grid.context))
+            row[column] = law.fitted(problem)[1][0]
     return evidence
 
 

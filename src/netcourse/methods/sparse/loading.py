@@ -39,9 +39,11 @@ def unloaded(nodes: list[Node], previous: Floats, regulated: bool, tuning: Tunin
     precision, pull = (reduce(np.add, each) for each in zip(*own, strict=True))
     apart = np.abs(np.subtract.outer(*[np.arange(points.shape[1])] * 2))
     parts = np.dstack([apart == 0, apart >= 0, np.exp(-((apart / _DRIFT) ** 2) / 2)])
-    batches = np.pad(grid.batches, ((0, 0), (0, 1))).T[points]
-    by_batch = batches @ _batch_factors(batches, parts @ previous**2, precision, pull, tuning.batch_spread)
-    pull = pull - np.matvec(precision, by_batch)
+    by_batch = np.zeros(points.shape)
+    if len(grid.batches):
+        batches = np.pad(grid.batches, ((0, 0), (0, 1))).T[points]
+        by_batch = batches @ _batch_factors(batches, parts @ previous**2, precision, pull, tuning.batch_spread)
+        pull = pull - np.matvec(precision, by_batch)
 
     def best_size(part: int) -> float:
         @cache

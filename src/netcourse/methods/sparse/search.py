@@ -50,6 +50,12 @@ class Laws(NamedTuple):
         return Laws(self.sets, modes), np.array(evidence)
 
 
+def narrowed(target: Target, inputs: Floats, places: Ints) -> Target:
+    """With only these inputs, each under the prior of the original input at its place."""
+    spread = np.append(target.spread[:SHARED], target.spread[SHARED:][places])
+    return target._replace(inputs=inputs, spread=spread, signs=target.signs[places])
+
+
 class Posterior(NamedTuple):
     """Laws at their modes, in falling order of their `shares` of the probability.
 
